@@ -1,0 +1,5 @@
+subdir('support')
+
+parts += {'jobspec': files(
+  'job.cpp',
+)}

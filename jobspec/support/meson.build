@@ -1,0 +1,6 @@
+parts += {'support': files(
+  'duration.cpp',
+  'lazy_library.cpp',
+  'signals.cpp',
+  'text.cpp',
+)}

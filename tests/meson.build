@@ -1,0 +1,23 @@
+doctest = dependency('doctest', required: false)
+if not doctest.found()
+  subdir_done()
+endif
+
+# Each folder of unit tests adds its sources under its own name, and becomes the program unit-NAME.
+suites = {}
+subdir('unit')
+
+test_main = static_library('test-main', 'unit/main.cpp', dependencies: doctest, build_by_default: false)
+unit_tests = []
+foreach name, sources : suites
+  unit_tests += executable(
+    'unit-' + name,
+    sources,
+    link_whole: test_main,
+    dependencies: [product, doctest],
+    cpp_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+    override_options: ['optimization=0'],
+    build_by_default: false,
+  )
+endforeach
+alias_target('unit-tests', unit_tests)

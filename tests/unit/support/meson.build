@@ -1,0 +1,3 @@
+suites += {'support': files(
+  'support_test.cpp',
+)}
