@@ -1,5 +1,4 @@
-doctest = dependency('doctest', required: false)
-if not doctest.found()
+if not cpp.has_header('doctest/doctest.h')
   subdir_done()
 endif
 
@@ -7,14 +6,14 @@ endif
 suites = {}
 subdir('unit')
 
-test_main = static_library('test-main', 'unit/main.cpp', dependencies: doctest, build_by_default: false)
+test_main = static_library('test-main', 'unit/main.cpp', build_by_default: false)
 unit_tests = []
 foreach name, sources : suites
   unit_tests += executable(
     'unit-' + name,
     sources,
     link_whole: test_main,
-    dependencies: [product, doctest],
+    dependencies: product,
     cpp_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
     override_options: ['optimization=0'],
     build_by_default: false,
