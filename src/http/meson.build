@@ -1,0 +1,5 @@
+parts += {'http': files(
+  'transfer.cpp',
+  'upgrade.cpp',
+  'url.cpp',
+)}

@@ -1,0 +1,3 @@
+suites += {'http': files(
+  'http_test.cpp',
+)}
