@@ -30,7 +30,6 @@ libraries = [
   dependency('re2').partial_dependency(links: true, link_args: true),
   dependency('yaml-0.1'),
   dependency('libutf8proc'),
-  cpp.find_library('cctz'),
 ]
 # These are loaded on first use, so only their headers are needed here.
 foreach name : ['libcurl', 'libarchive', 'libcrypto']

@@ -1,3 +1,4 @@
+subdir('cron')
 subdir('support')
 
 parts += {'jobspec': files(

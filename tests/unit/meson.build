@@ -1,2 +1,3 @@
+subdir('cron')
 subdir('support')
 subdir('http')

@@ -1,0 +1,6 @@
+parts += {'cron': files(
+  'cron.cpp',
+  'parse.cpp',
+  'schedule.cpp',
+  'zone.cpp',
+)}

@@ -1,0 +1,3 @@
+suites += {'cron': files(
+  'cron_test.cpp',
+)}
