@@ -1,1 +1,2 @@
 subdir('http')
+subdir('os')

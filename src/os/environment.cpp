@@ -1,0 +1,41 @@
+#include "os/environment.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string_view>
+
+namespace os {
+
+Environment current_environment() {
+  Environment environment;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string_view assignment = *entry;
+    if (const std::size_t equals = assignment.find('='); equals != std::string_view::npos) {
+      environment.emplace(assignment.substr(0, equals), assignment.substr(equals + 1));
+    }
+  }
+  return environment;
+}
+
+void replace_environment(const Environment& environment) {
+  clearenv();
+  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
+}
+
+std::optional<std::string> get_env(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+std::vector<std::string> assignments(const Environment& environment) {
+  std::vector<std::string> lines;
+  lines.reserve(environment.size());
+  for (const auto& [name, value] : environment) {
+    lines.emplace_back(name).append("=").append(value);
+  }
+  return lines;
+}
+
+}  // namespace os

@@ -1,0 +1,15 @@
+parts += {'os': files(
+  'environment.cpp',
+  'fd.cpp',
+  'files.cpp',
+  'folder_watch.cpp',
+  'host.cpp',
+  'lock.cpp',
+  'loop.cpp',
+  'processes.cpp',
+  'self.cpp',
+  'socket.cpp',
+  'spawn.cpp',
+  'tcp.cpp',
+  'terminal.cpp',
+)}
