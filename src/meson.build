@@ -1,2 +1,7 @@
 subdir('http')
 subdir('os')
+subdir('codec')
+subdir('model')
+subdir('store')
+subdir('drivers')
+subdir('control')

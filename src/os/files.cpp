@@ -148,6 +148,13 @@ std::vector<std::string> list_folder(const std::string& path) {
   return names;
 }
 
+void make_executable(const std::string& path) {
+  const std::optional<FileInfo> info = file_info(path, Links::keep);
+  if (info && info->is_regular() && (info->mode & S_IXUSR) == 0) {
+    chmod(path.c_str(), (info->mode & 0777) | ((info->mode & 0444) >> 2));
+  }
+}
+
 void make_symlink(const std::string& target, const std::string& link) {
   unlink(link.c_str());
   if (symlink(target.c_str(), link.c_str()) != 0) throw_errno("cannot create the link " + link);

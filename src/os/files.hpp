@@ -53,6 +53,7 @@ void write_file(const std::string& path, std::string_view bytes, unsigned mode =
 void make_folder(const std::string& path, unsigned mode = 0755);
 // The names in it, sorted. None if there is no such folder.
 [[nodiscard]] std::vector<std::string> list_folder(const std::string& path);
+void make_executable(const std::string& path);
 void make_symlink(const std::string& target, const std::string& link);
 
 // False if it is still there.

@@ -101,6 +101,7 @@ bool has_marker(int pid, const std::string& marker) {
 std::vector<ProcessId> find_strays(const ProcessId& leader, const std::string& marker,
                                    std::set<std::uint64_t>& sessions) {
   const std::map<int, ProcStat> all = all_processes();
+  const int leader_pid = std::atoi(leader.c_str());
   std::set<std::uint64_t> strays;
   for (const auto& [pid, stat] : all) {
     if (process_id(pid, stat) == leader || has_marker(pid, marker)) strays.insert(pid);
@@ -111,7 +112,10 @@ std::vector<ProcessId> find_strays(const ProcessId& leader, const std::string& m
       if (strays.contains(stat[ProcStat::parent]) || sessions.contains(stat[ProcStat::session])) {
         strays.insert(pid);
       }
-      if (strays.contains(pid)) sessions.insert(stat[ProcStat::session]);
+      // Only a session that the run itself began: never one that a marked process merely joined.
+      const std::uint64_t session = stat[ProcStat::session];
+      const bool is_own = std::cmp_equal(session, pid) || std::cmp_equal(session, leader_pid);
+      if (strays.contains(pid) && is_own) sessions.insert(session);
     }
   }
   std::vector<ProcessId> found;

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/data_dir.hpp"
+
+// A command is one row of data. Parsing, help, suggestions and completion all loop over the rows.
+namespace cli {
+
+struct Flag {
+  std::string_view name;   // Without dashes.
+  std::string_view value;  // Its value's name in the help, such as "DIR". Empty: a switch.
+  std::string_view help;
+  bool repeats = false;
+};
+
+struct Operand {
+  enum class Kind { text, file, job, alloc, task };  // For completion.
+  enum class Count { one, optional, any };
+
+  std::string_view name;
+  Kind kind = Kind::text;
+  Count count = Count::one;
+};
+
+// What was typed after the command's name. Every command also takes -data-dir and -help.
+struct Arguments {
+  std::map<std::string, std::vector<std::string>, std::less<>> flags;
+  std::vector<std::string> operands;
+
+  // Whether the flag was given; for a switch, also that it was not given as -x=false.
+  [[nodiscard]] bool has(std::string_view flag) const;
+  [[nodiscard]] std::optional<std::string> value(std::string_view flag) const;
+  [[nodiscard]] std::vector<std::string> values(std::string_view flag) const;
+  // These throw, naming the flag, on a value of the wrong kind or below zero.
+  [[nodiscard]] std::optional<std::chrono::nanoseconds> duration(std::string_view flag) const;
+  [[nodiscard]] std::optional<long long> number(std::string_view flag) const;
+  [[nodiscard]] std::optional<std::string> operand(std::size_t index) const;
+  [[nodiscard]] store::DataDir data_dir() const;
+};
+
+struct Command {
+  std::string_view name;  // "job run"
+  std::string_view summary;
+  std::string_view description;
+  std::vector<Operand> operands;
+  std::vector<Flag> flags;
+  // Gives the exit code. An exception is printed as "Error: ..." and gives 1.
+  int (*run)(const Arguments&) = nullptr;
+};
+
+using Commands = std::vector<Command>;
+
+}  // namespace cli

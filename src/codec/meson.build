@@ -1,0 +1,5 @@
+parts += {'codec': files(
+  'archive.cpp',
+  'channel.cpp',
+  'model.cpp',
+)}

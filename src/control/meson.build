@@ -1,0 +1,5 @@
+parts += {'control': files(
+  'client.cpp',
+  'launch.cpp',
+  'protocol.cpp',
+)}

@@ -1,0 +1,6 @@
+parts += {'model': files(
+  'alloc.cpp',
+  'ids.cpp',
+  'job_state.cpp',
+  'names.cpp',
+)}

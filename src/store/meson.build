@@ -1,0 +1,8 @@
+parts += {'store': files(
+  'data_dir.cpp',
+  'job_files.cpp',
+  'job_writer.cpp',
+  'schema.cpp',
+  'sqlite.cpp',
+  'store.cpp',
+)}

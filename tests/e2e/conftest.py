@@ -1,0 +1,23 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from harness import Runner
+
+
+@pytest.fixture
+def runner(tmp_path):
+    """The built binary, with a project folder and a data dir of its own. Nothing may outlive it."""
+    session = Runner(tmp_path)
+    yield session
+    session.clean_up()
+
+
+@pytest.fixture(scope="session")
+def docker():
+    """Skips, or under CI fails, unless Docker runs and has the images of scripts/test-images."""
+    command = ["docker", "image", "inspect", "busybox:1", "alpine:3.8"]
+    if not shutil.which("docker") or subprocess.run(command, capture_output=True).returncode != 0:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs Docker and the images that scripts/test-images makes")
