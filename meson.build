@@ -52,4 +52,6 @@ product = declare_dependency(
   dependencies: libraries,
 )
 
+runner = executable('runner', 'cli/main.cpp', dependencies: product, install: true)
+
 subdir('tests')

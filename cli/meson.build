@@ -1,0 +1,16 @@
+release = configure_file(
+  output: 'release.hpp',
+  configuration: {'RUNNER_RELEASE': '"@0@"'.format(meson.project_version())},
+)
+
+parts += {'cli': files(
+  'command.cpp',
+  'dispatch.cpp',
+  'help.cpp',
+  'lookup.cpp',
+  'output.cpp',
+  'parser.cpp',
+)}
+
+subdir('commands')
+subdir('screens')

@@ -1,0 +1,22 @@
+#include "cli/commands/commands.hpp"
+
+#include "cli/output.hpp"
+#include "cli/release.hpp"
+
+namespace cli {
+namespace {
+
+int print_version(const Arguments& /*arguments*/) {
+  print("runner v" RUNNER_RELEASE "\n");
+  return 0;
+}
+
+}  // namespace
+
+Commands all_commands() {
+  Commands commands;
+  commands.push_back({.name = "version", .summary = "Print the version", .run = print_version});
+  return commands;
+}
+
+}  // namespace cli

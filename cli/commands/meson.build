@@ -1,0 +1,3 @@
+parts += {'commands': files(
+  'commands.cpp',
+)}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cli/command.hpp"
+
+namespace cli {
+
+// The commands of a group such as "job", or with "" all of them.
+[[nodiscard]] std::string group_help(const Commands& commands, std::string_view group);
+[[nodiscard]] std::string command_help(const Command& command);
+
+}  // namespace cli

@@ -1,0 +1,16 @@
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/commands/commands.hpp"
+#include "cli/dispatch.hpp"
+#include "os/fd.hpp"
+#include "os/self.hpp"
+
+int main(int argc, char** argv) {
+  if (argc < 1) return 1;
+  const std::vector<std::string> args(argv, argv + argc);
+  os::ensure_standard_streams();
+  os::keep_room_for_title(argc, argv);
+  return cli::dispatch(cli::all_commands(), std::span(args).subspan(1));
+}

@@ -1,0 +1,4 @@
+parts += {'screens': files(
+  'format.cpp',
+  'json.cpp',
+)}
