@@ -1,4 +1,6 @@
 subdir('cron')
+subdir('hcl')
+subdir('read')
 subdir('support')
 
 parts += {'jobspec': files(

@@ -57,6 +57,7 @@ struct ReadOptions {
   std::vector<std::string> vars;  // Each is NAME=VALUE, from -var.
   std::vector<std::string> var_files;
   std::vector<std::string> environment;  // Each is NAME=VALUE; NOMAD_VAR_* is used.
+  bool may_read_files = true;            // Whether file() and its kin work.
 };
 
 // The path "-" is standard input. Gives nothing when the text is too broken to look further.

@@ -54,10 +54,11 @@ Place place_of(std::string_view text, std::size_t offset) {
   const std::string_view before = text.substr(0, offset);
   const std::size_t newline = before.rfind('\n');
   const std::size_t start = newline == std::string_view::npos ? 0 : newline + 1;
-  const std::size_t end = std::min(text.find('\n', offset), text.size());
+  std::size_t end = std::min(text.find('\n', offset), text.size());
+  if (end > start && text[end - 1] == '\r') --end;
   const auto lines_before =
       static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
-  return {lines_before + 1, text.substr(start, end - start), offset - start};
+  return {lines_before + 1, text.substr(start, end - start), std::min(offset, end) - start};
 }
 
 std::size_t column_of(const Place& place) {

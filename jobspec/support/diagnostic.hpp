@@ -9,7 +9,7 @@ namespace jobspec {
 
 struct Source {
   std::string name;  // As the user typed it.
-  std::string text;  // UTF-8, with \n line ends.
+  std::string text;  // UTF-8. Empty when the file as a whole is at fault.
 };
 
 // Some bytes of a source. Line and column are worked out only when a mistake is printed.

@@ -3,7 +3,9 @@ parts += {'support': files(
   'digest.cpp',
   'duration.cpp',
   'encoding.cpp',
+  'file_bytes.cpp',
   'lazy_library.cpp',
   'signals.cpp',
   'text.cpp',
+  'unicode.cpp',
 )}
