@@ -4,12 +4,14 @@ subdir('read')
 subdir('support')
 
 parts += {'jobspec': files(
+  'additions.cpp',
   'decode/block_decoder.cpp',
   'decode/decode.cpp',
   'decode/free_form.cpp',
   'decode/short_forms.cpp',
   'decode/suggest.cpp',
   'decode/values.cpp',
+  'diff.cpp',
   'job.cpp',
   'load.cpp',
   'print/json.cpp',
