@@ -4,7 +4,13 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=release', 'b_staticpic=false'],
+  default_options: [
+    'cpp_std=c++20',
+    'warning_level=2',
+    'buildtype=release',
+    'b_staticpic=false',
+    'unity_size=1000',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -18,19 +24,48 @@ add_project_arguments(
 
 includes = include_directories('.', 'src')
 
+libraries = [dependency('threads'), dependency('CLI11'), dependency('nlohmann_json')]
+linked = {
+  # The name that pkg-config knows, and that of the static library.
+  'libuv': 'uv_a',
+  'sqlite3': 'sqlite3',
+  'yaml-0.1': 'yaml',
+  'libutf8proc': 'utf8proc',
+}
 fmt = dependency('fmt')
-libraries = [
-  fmt,
-  dependency('threads'),
-  dependency('CLI11'),
-  dependency('libuv'),
-  dependency('sqlite3'),
-  dependency('tomlplusplus'),
-  dependency('nlohmann_json'),
-  dependency('re2').partial_dependency(links: true, link_args: true),
-  dependency('yaml-0.1'),
-  dependency('libutf8proc'),
-]
+toml = dependency('tomlplusplus')
+link_args = []
+
+# Every command, supervisor and shim pays for each shared library and each relocation, in start-up
+# time and in private pages. So an optimised build holds all that it can, at a fixed address.
+lean = get_option('optimization') in ['2', '3', 's']
+if lean
+  add_project_arguments('-DFMT_HEADER_ONLY', language: 'cpp')
+  fmt = fmt.partial_dependency(includes: true)
+  toml = toml.partial_dependency(includes: true)
+  libraries += cpp.find_library('m')
+  link_args += '-Wl,--gc-sections'
+  if cpp.has_multi_link_arguments('-static-libstdc++', '-static-libgcc')
+    link_args += ['-static-libstdc++', '-static-libgcc']
+  endif
+  if not get_option('b_pie')
+    add_project_arguments('-fno-pie', language: 'cpp')
+    add_project_link_arguments('-no-pie', language: 'cpp')
+  endif
+endif
+
+libraries += [fmt, toml]
+libraries += dependency('re2', static: lean).partial_dependency(links: true, link_args: true)
+foreach name, archive_name : linked
+  library = dependency(name)
+  if lean
+    archive = cpp.find_library(archive_name, static: true, required: false)
+    if archive.found()
+      library = [library.partial_dependency(compile_args: true, includes: true), archive]
+    endif
+  endif
+  libraries += library
+endforeach
 # These are loaded on first use, so only their headers are needed here.
 foreach name : ['libcurl', 'libarchive', 'libcrypto']
   libraries += dependency(name).partial_dependency(compile_args: true, includes: true)
@@ -52,6 +87,12 @@ product = declare_dependency(
   dependencies: libraries,
 )
 
-runner = executable('runner', 'cli/main.cpp', dependencies: product, install: true)
+runner = executable(
+  'runner',
+  'cli/main.cpp',
+  dependencies: product,
+  link_args: link_args,
+  install: true,
+)
 
 subdir('tests')

@@ -6,7 +6,12 @@ endif
 suites = {}
 subdir('unit')
 
-test_main = static_library('test-main', 'unit/main.cpp', build_by_default: false)
+test_main = static_library(
+  'test-main',
+  'unit/main.cpp',
+  override_options: ['optimization=0', 'unity=off'],
+  build_by_default: false,
+)
 unit_tests = []
 foreach name, sources : suites
   unit_tests += executable(
@@ -15,7 +20,7 @@ foreach name, sources : suites
     link_whole: test_main,
     dependencies: product,
     cpp_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
-    override_options: ['optimization=0'],
+    override_options: ['optimization=0', 'unity=off'],
     build_by_default: false,
   )
 endforeach

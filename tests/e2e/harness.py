@@ -75,7 +75,12 @@ class Runner:
 
     def write_job(self, tasks, name="j", type="batch", group=None, file=None, **job):
         """Writes a TOML job with one group, "g", and returns the file's name."""
-        fields = {"name": name, "type": type, **job, "group": {"g": {**(group or {}), "task": tasks}}}
+        fields = {
+            "name": name,
+            "type": type,
+            **job,
+            "group": {"g": {**(group or {}), "task": tasks}},
+        }
         lines = ["[job]", *(f"{key} = {toml(value)}" for key, value in fields.items())]
         file = file or f"{name}.toml"
         (self.folder / file).write_text("\n".join(lines) + "\n")
@@ -176,7 +181,10 @@ class Runner:
 def kill_all(find):
     """As a power cut would: all are frozen before any is killed, so that none can heal another."""
     frozen = set()
-    for number, is_done in ((signal.SIGSTOP, frozen.__contains__), (signal.SIGKILL, lambda _: False)):
+    for number, is_done in (
+        (signal.SIGSTOP, frozen.__contains__),
+        (signal.SIGKILL, lambda _: False),
+    ):
         while pids := [pid for pid in find() if not is_done(pid)]:
             for pid in pids:
                 frozen.add(pid)

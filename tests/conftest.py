@@ -21,3 +21,19 @@ def docker():
     if not shutil.which("docker") or subprocess.run(command, capture_output=True).returncode != 0:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("needs Docker and the images that scripts/test-images makes")
+
+
+def pytest_unconfigure(config):
+    """Ends the output with the totals, in a form that never varies."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or hasattr(config, "workerinput") or not reporter.stats:
+        return
+
+    def tests(*outcomes):
+        return {report.nodeid for name in outcomes for report in reporter.stats.get(name, [])}
+
+    # A test that passes and then fails to clean up has failed.
+    failed = tests("failed", "error")
+    if skipped := tests("skipped"):
+        reporter.write_line(f"{len(skipped)} skipped, for the reasons above")
+    reporter.write_line(f"{len(tests('passed') - failed)} passed, {len(failed)} failed")
