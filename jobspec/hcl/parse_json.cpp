@@ -65,7 +65,8 @@ class JsonBuilder {
 
   bool key(std::string& text) {
     const Span span = next_span();
-    if (!open_.back().keys.insert(text).second) {
+    const bool is_comment = text == "//";  // In HCL's JSON syntax.
+    if (!is_comment && !open_.back().keys.insert(text).second) {
       report({span, fmt::format("{} is set twice in this object", quote(text))});
     }
     return add(literal(Value::string(text), span));

@@ -1,7 +1,10 @@
 parts += {'read': files(
   'block_fields.cpp',
+  'data_strings.cpp',
+  'declarations.cpp',
   'document.cpp',
   'expand.cpp',
+  'hcl_json.cpp',
   'locals.cpp',
   'parsed_file.cpp',
   'source.cpp',

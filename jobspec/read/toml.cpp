@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "jobspec/hcl/parse.hpp"
 #include "jobspec/support/text.hpp"
 #include "jobspec/support/unicode.hpp"
 
@@ -44,7 +43,7 @@ class TomlPositions {
 
 class TomlTranslator {
  public:
-  TomlTranslator(const TomlPositions& positions, StringStore& strings, hcl::Budget& budget,
+  TomlTranslator(const TomlPositions& positions, DataStrings& strings, hcl::Budget& budget,
                  Diagnostics& diagnostics)
       : positions_(positions), strings_(strings), budget_(budget), diagnostics_(diagnostics) {}
 
@@ -54,7 +53,7 @@ class TomlTranslator {
     budget_.spend(hcl::cost::syntax, span);
     if (const auto* table = node.as_table()) return translate_table(*table, span);
     if (const auto* array = node.as_array()) return translate_array(*array, span);
-    if (const auto* text = node.as_string()) return translate_string(text->get(), span);
+    if (const auto* text = node.as_string()) return strings_.as_template(text->get(), span);
     if (const auto* truth = node.as_boolean()) {
       return hcl::literal(hcl::Value::boolean(truth->get()), span);
     }
@@ -86,7 +85,7 @@ class TomlTranslator {
     hcl::Expression object{.kind = hcl::Expression::Kind::object, .span = span};
     object.operands.reserve(members.size() * 2);
     for (const auto& [key, value] : members) {
-      object.operands.push_back(translate_string(key->str(), positions_.span(key->source())));
+      object.operands.push_back(strings_.as_template(key->str(), positions_.span(key->source())));
       object.operands.push_back(translate(*value));
     }
     return object;
@@ -99,31 +98,8 @@ class TomlTranslator {
     return tuple;
   }
 
-  hcl::Expression translate_string(std::string_view decoded, const Span& span) {
-    const std::string& text = strings_.emplace_back(decoded);
-    hcl::Expression expression =
-        text.find('{') == std::string::npos
-            ? hcl::literal(hcl::Value::string(normalized(text)), span)
-            : hcl::parse_embedded_template(input_of(text, span), budget_, diagnostics_);
-    if (expression.kind == hcl::Expression::Kind::literal) expression.span = span;
-    expression.written = text;
-    return expression;
-  }
-
-  // Where a string has no escapes, a mistake in it can be pointed at exactly.
-  static hcl::Input input_of(std::string_view text, const Span& span) {
-    const std::string_view written =
-        std::string_view(span.source->text).substr(span.offset, span.length);
-    for (const std::uint32_t opener : {1U, 3U, 4U}) {
-      if (opener < written.size() && written.substr(opener).starts_with(text)) {
-        return {text, {span.source, span.offset + opener, static_cast<std::uint32_t>(text.size())}};
-      }
-    }
-    return {text, span, false};
-  }
-
   const TomlPositions& positions_;
-  StringStore& strings_;
+  DataStrings& strings_;
   hcl::Budget& budget_;
   Diagnostics& diagnostics_;
   std::size_t depth_ = 0;
@@ -152,7 +128,7 @@ Diagnostic toml_mistake(const toml::parse_error& error, const TomlPositions& pos
 }  // namespace
 
 std::optional<hcl::Expression> parse_toml(const std::shared_ptr<const Source>& source,
-                                          StringStore& strings, hcl::Budget& budget,
+                                          DataStrings& strings, hcl::Budget& budget,
                                           Diagnostics& diagnostics) {
   require_toml_within_limits(source, budget);
   const TomlPositions positions(source);
