@@ -41,6 +41,8 @@ link_args = []
 lean = get_option('optimization') in ['2', '3', 's']
 if lean
   add_project_arguments('-DFMT_HEADER_ONLY', language: 'cpp')
+  # When it optimises, g++ 12 sees uninitialised members in aggregates that have none.
+  add_project_arguments(cpp.get_supported_arguments('-Wno-maybe-uninitialized'), language: 'cpp')
   fmt = fmt.partial_dependency(includes: true)
   toml = toml.partial_dependency(includes: true)
   libraries += cpp.find_library('m')
@@ -95,4 +97,5 @@ runner = executable(
   install: true,
 )
 
+subdir('packaging')
 subdir('tests')

@@ -1,0 +1,32 @@
+prefix = get_option('prefix')
+datadir = get_option('datadir')
+
+configure_file(
+  input: 'runner.service.in',
+  output: 'runner.service',
+  configuration: {'bindir': prefix / get_option('bindir')},
+  # systemd looks in lib/ only under these two, and in share/ under ~/.local.
+  install_dir: (prefix in ['/usr', '/usr/local'] ? 'lib' : datadir) / 'systemd/user',
+)
+
+install_data('../LICENSE', install_dir: datadir / 'doc/runner')
+
+scdoc = find_program('scdoc', required: false)
+if scdoc.found()
+  # Every man/NAME.SECTION.scd. A new page is seen when Meson next reconfigures.
+  listing = run_command('find', '../man', '-name', '*.scd', check: false)
+  foreach source : listing.stdout().split()
+    page = import('fs').stem(source)
+    custom_target(
+      input: source,
+      output: page,
+      command: scdoc,
+      feed: true,
+      capture: true,
+      install: true,
+      install_dir: get_option('mandir') / 'man' + page.split('.')[-1],
+    )
+  endforeach
+else
+  warning('scdoc is missing, so no man pages will be installed')
+endif
