@@ -14,3 +14,4 @@ parts += {'cli': files(
 
 subdir('commands')
 subdir('screens')
+subdir('views')

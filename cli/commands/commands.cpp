@@ -15,6 +15,9 @@ int print_version(const Arguments& /*arguments*/) {
 
 Commands all_commands() {
   Commands commands;
+  add_status_commands(commands);
+  add_job_stop_command(commands);
+  add_alloc_fs_command(commands);
   commands.push_back({.name = "version", .summary = "Print the version", .run = print_version});
   return commands;
 }

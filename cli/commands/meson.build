@@ -1,3 +1,7 @@
 parts += {'commands': files(
+  'alloc_fs.cpp',
   'commands.cpp',
+  'common.cpp',
+  'job_stop.cpp',
+  'status.cpp',
 )}

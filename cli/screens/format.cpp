@@ -57,6 +57,16 @@ std::string format_pairs(const Pairs& pairs, std::string_view between) {
   return lay_out(std::move(rows), between);
 }
 
+std::string format_section(std::string_view title, const std::vector<Row>& rows) {
+  if (rows.size() < 2) return "";
+  return fmt::format("\n{}\n{}", jobspec::printable(title), format_table(rows));
+}
+
+void drop_column(std::vector<Row>& rows, std::string_view heading) {
+  const auto column = std::ranges::find(rows.front(), heading) - rows.front().begin();
+  for (Row& row : rows) row.erase(row.begin() + column);
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {
@@ -119,6 +129,11 @@ std::string format_bytes(std::uint64_t bytes) {
   std::size_t unit = 0;
   for (; size >= 1024; size /= 1024) ++unit;
   return fmt::format("{:.{}f} {}", size, size < 9.95 ? 1 : 0, units.at(unit));
+}
+
+std::string format_address(std::string_view host, int port) {
+  const bool is_ipv6 = host.find(':') != std::string_view::npos;
+  return is_ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
 
 std::string format_bool(bool value) { return value ? "true" : "false"; }

@@ -20,6 +20,9 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 [[nodiscard]] std::string format_table(const std::vector<Row>& rows);
 // "Key   = value", with <none> for an empty value.
 [[nodiscard]] std::string format_pairs(const Pairs& pairs, std::string_view between = " = ");
+// A blank line, the title and the table; or nothing, if the table has no more than its headings.
+[[nodiscard]] std::string format_section(std::string_view title, const std::vector<Row>& rows);
+void drop_column(std::vector<Row>& rows, std::string_view heading);
 
 // How many columns of a terminal some printable text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text);
@@ -35,6 +38,8 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 
 // "0 B", "4.0 KiB" or "156 KiB".
 [[nodiscard]] std::string format_bytes(std::uint64_t bytes);
+// "127.0.0.1:80" or "[::1]:80".
+[[nodiscard]] std::string format_address(std::string_view host, int port);
 [[nodiscard]] std::string format_bool(bool value);
 // "1 job" or "2 jobs".
 [[nodiscard]] std::string format_count(std::size_t count, std::string_view noun);

@@ -1,4 +1,8 @@
 parts += {'screens': files(
+  'alloc_screens.cpp',
+  'catalog_screens.cpp',
+  'file_screens.cpp',
   'format.cpp',
+  'job_screens.cpp',
   'json.cpp',
 )}

@@ -26,6 +26,7 @@ constexpr const char* create_job_tables = R"(
     is_current INTEGER NOT NULL, modified_at INTEGER NOT NULL, ended_at INTEGER, bytes INTEGER,
     state TEXT NOT NULL);
   CREATE INDEX allocs_by_job ON allocs (job_id, is_current);
+  CREATE INDEX allocs_ended ON allocs (bytes, ended_at) WHERE ended_at IS NOT NULL;
 
   CREATE TABLE tasks (alloc_id TEXT NOT NULL, position INTEGER NOT NULL, state TEXT NOT NULL,
     PRIMARY KEY (alloc_id, position)) WITHOUT ROWID;

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/commands/commands.hpp"
+#include "cli/commands/common.hpp"
+#include "cli/lookup.hpp"
+#include "cli/output.hpp"
+#include "control/client.hpp"
+#include "jobspec/support/text.hpp"
+#include "os/files.hpp"
+#include "os/terminal.hpp"
+
+namespace cli {
+namespace {
+
+struct StoppingJob {
+  std::string id;
+  control::Client client;
+  std::vector<model::Alloc> purged_allocs;
+};
+
+bool is_stop_confirmed(const std::string& job_id) {
+  print_error(fmt::format("Stop job \"{}\"? [y/N] ", jobspec::printable(job_id)));
+  std::array<char, 256> answer{};
+  return os::read_some(STDIN_FILENO, answer) > 0 && (answer[0] == 'y' || answer[0] == 'Y');
+}
+
+// All are looked up first, so that one mistyped name stops nothing.
+std::vector<std::string> jobs_to_stop(store::Store& store, const Arguments& arguments) {
+  const bool asks = !arguments.has("yes") && os::is_terminal(STDIN_FILENO);
+  std::vector<std::string> ids;
+  for (const std::string& typed : arguments.operands) {
+    std::string id = find_job_id(store, typed);
+    if (id != typed && asks && !is_stop_confirmed(id)) throw std::runtime_error("nothing stopped");
+    if (std::ranges::count(ids, id) == 0) ids.push_back(std::move(id));
+  }
+  return ids;
+}
+
+void await_verdict(store::Store& store, StoppingJob& job) {
+  std::string fault;
+  try {
+    while (true) {
+      const control::Progress progress = job.client.await_news();
+      if (!progress.fault.empty() && progress.fault != fault) report_warning(progress.fault);
+      fault = progress.fault;
+      if (progress.verdict) return;
+    }
+  } catch (const control::Refusal&) {
+    // A supervisor that died just after a purge leaves its successor no job to speak of.
+    if (store.job(job.id)) throw;
+  }
+}
+
+void report_what_is_left(store::Store& store, const StoppingJob& job) {
+  for (const model::Alloc& alloc : job.purged_allocs) {
+    const std::string folder = store.data_dir().alloc_folder(alloc.id);
+    if (!os::exists(folder)) continue;
+    report_warning(fmt::format("cannot remove {}; `runner system gc` tries again", folder));
+  }
+  for (const store::JobSummary& child : store.jobs(job.id + "/")) {
+    if (child.parent_id != job.id || child.status.starts_with("dead")) continue;
+    say(fmt::format("Its child \"{}\" runs on.", child.id));
+  }
+}
+
+int job_stop(const Arguments& arguments) {
+  store::Store store = open_store(arguments);
+  const bool purges = arguments.has("purge");
+  std::vector<StoppingJob> jobs;
+  for (const std::string& id : jobs_to_stop(store, arguments)) {
+    jobs.push_back({id, control::Client(store.data_dir(), id)});
+    if (purges) jobs.back().purged_allocs = store.allocs_of(id);
+    jobs.back().client.ask(
+        model::request::Stop{.reason = "it was stopped by `runner job stop`",
+                             .purge = purges,
+                             .no_shutdown_delay = arguments.has("no-shutdown-delay")});
+  }
+  for (StoppingJob& job : jobs) {
+    if (arguments.has("detach")) {
+      say(fmt::format("Job \"{}\" is stopping.", job.id));
+      continue;
+    }
+    await_verdict(store, job);
+    say(fmt::format("Job \"{}\" is {}.", job.id, purges ? "stopped and purged" : "stopped"));
+    report_what_is_left(store, job);
+  }
+  return 0;
+}
+
+}  // namespace
+
+void add_job_stop_command(Commands& commands) {
+  commands.push_back(
+      {.name = "job stop",
+       .summary = "Stop jobs, and wait until nothing of them is left",
+       .description = "Stops jobs gracefully. It returns when their poststop tasks have run, their "
+                      "processes and containers are gone and their ports are free. Their status "
+                      "and logs stay, unless -purge is given.",
+       .operands = {{"JOB", Operand::Kind::job, Operand::Count::some}},
+       .flags = {{"detach", "", "Return once the stop has begun"},
+                 {"purge", "", "Also remove the job's history, folders and logs"},
+                 no_shutdown_delay_flag,
+                 {"yes", "", "At a terminal, do not ask before stopping a job named by a prefix"}},
+       .run = job_stop});
+}
+
+}  // namespace cli

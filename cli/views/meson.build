@@ -1,0 +1,7 @@
+parts += {'views': files(
+  'alloc_view.cpp',
+  'job_json.cpp',
+  'job_view.cpp',
+  'listing_json.cpp',
+  'usage.cpp',
+)}

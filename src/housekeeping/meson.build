@@ -1,0 +1,4 @@
+parts += {'housekeeping': files(
+  'folders.cpp',
+  'housekeeping.cpp',
+)}
