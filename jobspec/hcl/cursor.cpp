@@ -19,6 +19,14 @@ std::string describe_token(const Token& token) {
   return quote(token.text);
 }
 
+// Whether the mistake is at the start of a placeholder, as in `count = [[ .count ]]`.
+bool is_in_placeholder(std::string_view text, std::size_t offset) {
+  constexpr std::size_t reach = 4;
+  const std::size_t start = offset - std::min(offset, reach);
+  const std::string_view near = text.substr(start, offset - start + 2);
+  return near.find("[[") != std::string_view::npos || near.find("{{") != std::string_view::npos;
+}
+
 }  // namespace
 
 Span Input::span(std::size_t offset, std::size_t length) const {
@@ -107,6 +115,9 @@ void Cursor::report(const SyntaxError& error) {
   if (faulty_line_end_ && error.offset <= *faulty_line_end_) return;
   faulty_line_end_ = line_end(error.offset);
   std::string hint = error.hint;
+  if (is_in_placeholder(text(), error.offset)) {
+    hint = "if this is a template for Levant, nomad-pack or Jinja, render it first";
+  }
   if (hint.empty()) hint = jobspec::lookalike_hint(text(), error.offset);
   diagnostics_.push_back({input_.span(error.offset, error.length), error.message, std::move(hint)});
 }

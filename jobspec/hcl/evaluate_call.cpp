@@ -52,9 +52,11 @@ Value Evaluator::evaluate_call(const Expression& call) {
     return report(call.span, "a variable's value must be a constant, so it cannot call a function",
                   "a local can");
   }
+  const bool takes_expressions = call.name == "try" || call.name == "convert" || call.name == "can";
+  if (!takes_expressions) return call_function(call);
+  if (call.has_ellipsis) throw ValueError(fmt::format("{}() cannot expand an argument", call.name));
   if (call.name == "try") return evaluate_try(call);
   if (call.name == "convert") return evaluate_convert(call);
-  if (call.name != "can") return call_function(call);
   require_argument_count(call.name, call.operands.size(), 1, 1);
   return Value::boolean(!evaluate_quietly(call.operands.front()).is_invalid());
 }

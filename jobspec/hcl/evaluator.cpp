@@ -280,11 +280,11 @@ Value Evaluator::evaluate_operator(const Expression& operation) {
 Value Evaluator::evaluate_conditional(const Expression& conditional) {
   const std::optional<bool> condition = evaluate_condition(conditional.operands[0]);
   if (!condition) return Value::invalid();
-  const Expression& taken_arm = conditional.operands[*condition ? 1 : 2];
-  Value taken = evaluate(taken_arm);
+  Value taken = evaluate(conditional.operands[*condition ? 1 : 2]);
   if (taken.is_invalid()) return taken;
-  if (taken_arm.kind == Expression::Kind::text) return taken;
-  Value other = evaluate_quietly(conditional.operands[*condition ? 2 : 1]);
+  const Expression& other_arm = conditional.operands[*condition ? 2 : 1];
+  if (taken.is(Value::Kind::string) && other_arm.kind == Expression::Kind::text) return taken;
+  Value other = evaluate_quietly(other_arm);
   if (other.is_invalid()) return taken;
   if (taken.is_sequence() || taken.is_mapping()) {
     budget_.spend((taken.size() + other.size()) * cost::byte_examined);

@@ -75,6 +75,25 @@ bool starts_label(const Token& token) {
          token.is(Token::Kind::misquoted);
 }
 
+// Braces have lines of their own, unless they share one with a single attribute.
+Body read_block_body(Cursor& cursor) {
+  const Token first = cursor.peek();
+  Body body = read_statements(cursor);
+  const Token brace = cursor.peek();
+  if (body.empty() || !brace.is("}")) return body;
+  const bool closes_on_own_line = cursor.text()[cursor.offset() - 1] == '\n';
+  if (first.is(Token::Kind::newline)) {
+    if (!closes_on_own_line) {
+      cursor.report({brace.offset, 1, "this closing brace needs a line of its own"});
+    }
+  } else if (body.size() > 1 || !body.front().value || closes_on_own_line) {
+    cursor.report({first.offset, first.text.size(),
+                   "a block on one line holds a single attribute, and then closes",
+                   "start a new line after the opening brace"});
+  }
+  return body;
+}
+
 void read_block(Cursor& cursor, const Token& name, Statement& block) {
   const NestingLevel level = cursor.descend();
   while (starts_label(cursor.peek())) {
@@ -90,7 +109,7 @@ void read_block(Cursor& cursor, const Token& name, Statement& block) {
     }
     throw SyntaxError(error);
   }
-  block.body = read_statements(cursor);
+  block.body = read_block_body(cursor);
   if (!cursor.take_if("}")) {
     throw SyntaxError{name.offset, name.text.size(),
                       fmt::format("this {} block has no closing brace", name.text),

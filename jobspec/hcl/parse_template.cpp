@@ -232,18 +232,18 @@ Expression read_heredoc(Cursor& cursor) {
   const Token opener = cursor.take();
   const bool is_indented = opener.text.starts_with("<<-");
   const std::string_view marker = opener.text.substr(is_indented ? 3 : 2);
-  const bool has_crlf = cursor.rest().starts_with("\r\n");
-  if (marker.empty() || (!has_crlf && !cursor.rest().starts_with('\n'))) {
+  const std::string_view tail = cursor.rest().substr(0, cursor.rest().find('\n'));
+  if (marker.empty() || !jobspec::trim(tail).empty()) {
     throw SyntaxError{opener.offset, opener.text.size(),
-                      "a heredoc starts with <<NAME at the very end of a line",
-                      "put no quotes around the name, and no space after it"};
+                      "a heredoc starts with <<NAME at the end of a line",
+                      "put no quotes around the name, and nothing after it"};
   }
-  if (has_crlf) {
+  if (tail.ends_with('\r')) {
     cursor.warn({opener.offset, opener.text.size(),
                  "this file has Windows (CRLF) line ends, and its heredocs keep them, as in Nomad",
                  "a shell script will not run with them: save the file with LF line ends"});
   }
-  cursor.move_to(cursor.line_end(cursor.offset()) + 1);
+  cursor.move_to(std::min(cursor.offset() + tail.size() + 1, cursor.text().size()));
   TemplateReader reader(cursor, TemplateReader::Style::heredoc);
   while (jobspec::trim(cursor.rest().substr(0, cursor.rest().find('\n'))) != marker) {
     reader.read_line();

@@ -20,7 +20,9 @@ Document evaluate_file(const ParsedFile& file, const ReadOptions& options, hcl::
   resolve_locals(file.body, locals, evaluator);
   validate_variables(file.body, variables, evaluator);
 
-  Document document{file.syntax, {Node::Kind::object, {file.source}}, options.var_files};
+  Document document{file.is_hcl_json ? Syntax::hcl : file.syntax,
+                    {Node::Kind::object, {file.source}},
+                    options.var_files};
   document.root.members = expand(file.body, file.syntax, evaluator);
   document.files_read.insert(document.files_read.end(), files.paths_read().begin(),
                              files.paths_read().end());

@@ -26,6 +26,12 @@ bool is_local_prefix(const hcl::Expression& expression) {
   return expression.kind == hcl::Expression::Kind::name && expression.name == "local";
 }
 
+bool hides_locals(const hcl::Expression& loop) {
+  const bool is_loop = loop.kind == hcl::Expression::Kind::for_tuple ||
+                       loop.kind == hcl::Expression::Kind::for_object;
+  return is_loop && (loop.name == "local" || loop.key_name == "local");
+}
+
 void collect_uses(const hcl::Expression& expression, Local& local) {
   const std::vector<hcl::Expression>& operands = expression.operands;
   if (expression.kind == hcl::Expression::Kind::attribute && is_local_prefix(operands.front())) {
@@ -33,6 +39,8 @@ void collect_uses(const hcl::Expression& expression, Local& local) {
   } else if (expression.kind == hcl::Expression::Kind::index && is_local_prefix(operands.front()) &&
              operands.back().value.is(hcl::Value::Kind::string)) {
     local.uses.emplace_back(operands.back().value.as_string(), expression.span);
+  } else if (hides_locals(expression)) {
+    collect_uses(operands.front(), local);
   } else {
     local.uses_any = local.uses_any || is_local_prefix(expression);
     for (const hcl::Expression& operand : operands) collect_uses(operand, local);

@@ -42,7 +42,7 @@ std::optional<Body> parse_json_body(ParsedFile& file, Purpose purpose, hcl::Budg
     return std::nullopt;
   }
   if (purpose == Purpose::variables || !is_hcl_json(*root)) return attributes_of(std::move(*root));
-  file.syntax = Syntax::hcl;
+  file.is_hcl_json = true;
   return body_of_hcl_json(std::move(*root), *file.strings, budget, diagnostics);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <iconv.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <stdexcept>
 
@@ -41,11 +42,6 @@ std::optional<Diagnostic> find_encoding_fault(const std::shared_ptr<const Source
                       "this byte is not valid UTF-8, so the file is in another encoding",
                       hint};
   }
-  if (source->text.find('\n') == std::string::npos &&
-      source->text.find('\r') < source->text.size() - 1) {
-    return Diagnostic{whole_file(source->name), "this file's lines end in a lone carriage return",
-                      "save the file with LF line ends"};
-  }
   return std::nullopt;
 }
 
@@ -81,6 +77,8 @@ std::shared_ptr<const Source> decode_source(const std::string& name, std::string
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+  // Old Macs end their lines with a lone carriage return.
+  if (bytes.find('\n') == std::string::npos) std::replace(bytes.begin(), bytes.end(), '\r', '\n');
 
   auto source = std::make_shared<const Source>(Source{name, std::move(bytes)});
   if (std::optional<Diagnostic> fault = find_encoding_fault(source)) {

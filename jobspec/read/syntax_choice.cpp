@@ -85,6 +85,12 @@ std::optional<Syntax> choose_syntax(const std::shared_ptr<const Source>& source,
                            "`runner job init` writes one to start from"});
     return std::nullopt;
   }
+  if (std::string_view(source->text).substr(first.offset).starts_with("```")) {
+    diagnostics.push_back({{source, static_cast<std::uint32_t>(first.offset), 3},
+                           "this is the fence of a Markdown code block",
+                           "delete this line, and the fence at the end"});
+    return std::nullopt;
+  }
   if ((first.is(Token::Kind::name) && second.is(":")) || (first.is("-") && second.is("-"))) {
     diagnostics.push_back(foreign_file(source, first, purpose));
     return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "jobspec/hcl/lexer.hpp"
 #include "jobspec/hcl/parse.hpp"
 #include "jobspec/hcl/type_expression.hpp"
 #include "jobspec/read/block_fields.hpp"
@@ -115,6 +116,10 @@ class VariableResolver {
       constants_.report(span, fmt::format("variable {} is declared twice", hcl::quote(name)));
       return;
     }
+    if (name.empty() || hcl::name_length(name) != name.size()) {
+      constants_.report(span, fmt::format("{} cannot be a variable's name", hcl::quote(name)),
+                        "start with a letter or _, and go on with letters, digits, _ and -");
+    }
     Variable& variable = entry->second;
     values_[name] = Value::invalid();
     if (type != nullptr) variable.type = type_of(*type);
@@ -123,7 +128,8 @@ class VariableResolver {
     // With no type, the default shows what is meant.
     const Value& value = values_[name];
     const Value::Kind kind = variable.type.kind.value_or(value.kind());
-    variable.takes_expression = kind >= Value::Kind::tuple && kind <= Value::Kind::map;
+    variable.takes_expression =
+        kind == Value::Kind::null || (kind >= Value::Kind::tuple && kind <= Value::Kind::map);
     if (kind >= Value::Kind::boolean && kind <= Value::Kind::string) variable.type.kind = kind;
   }
 

@@ -54,9 +54,7 @@ Value call_coalesce(const Call& call) {
 
 Value call_coalescelist(const Call& call) {
   for (std::size_t index = 0; index < call.size(); ++index) {
-    if (!call.value(index).is_null() && !ordered_items(call, index).empty()) {
-      return call.value(index);
-    }
+    if (!ordered_items(call, index).empty()) return call.value(index);
   }
   throw ValueError("every list is empty");
 }
@@ -88,6 +86,7 @@ Value call_concat(const Call& call) {
 Value call_contains(const Call& call) {
   const Items& items = call.items(0);
   const Value& wanted = call.value(1);
+  if (wanted.is_null()) throw ArgumentError(1, "it cannot be null");
   call.budget().spend(std::min(call.value(0).size(), items.size() * wanted.size()) / 2);
   return Value::boolean(std::any_of(items.begin(), items.end(),
                                     [&](const Value& item) { return compare(item, wanted) == 0; }));
@@ -156,6 +155,7 @@ Value call_length(const Call& call) {
 }
 
 Value call_lookup(const Call& call) {
+  if (call.value(2).is_null()) throw ArgumentError(2, "it cannot be null: use try(map[key], null)");
   call.budget().spend(call.value(1).size());
   const Entries& entries = call.entries(0);
   if (const auto found = entries.find(call.string(1)); found != entries.end()) return found->second;

@@ -46,7 +46,8 @@ std::string uuid_namespace(const std::string& name) {
   if (name == "url") return "6ba7b811-9dad-11d1-80b4-00c04fd430c8";
   if (name == "oid") return "6ba7b812-9dad-11d1-80b4-00c04fd430c8";
   if (name == "x500") return "6ba7b814-9dad-11d1-80b4-00c04fd430c8";
-  return name;
+  constexpr std::string_view urn_prefix = "urn:uuid:";
+  return name.starts_with(urn_prefix) ? name.substr(urn_prefix.size()) : name;
 }
 
 Value call_uuidv5(const Call& call) {

@@ -68,7 +68,7 @@ Value call_upper(const Call& call) { return with_each_character(call.string(0), 
 Value call_title(const Call& call) {
   bool starts_word = true;
   return with_each_character(call.string(0), [&](utf8proc_int32_t code) {
-    const utf8proc_int32_t changed = starts_word ? capital_of(code) : code;
+    const utf8proc_int32_t changed = starts_word && code != U'ß' ? utf8proc_totitle(code) : code;
     const auto character = static_cast<char32_t>(code);
     const bool is_in_word =
         character == '_' || jobspec::is_letter(character) || jobspec::is_digit_or_mark(character);

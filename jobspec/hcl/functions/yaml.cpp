@@ -33,6 +33,18 @@ std::optional<Number> yaml_number(std::string_view text) {
   return static_cast<Number>(number);
 }
 
+// A date, perhaps with a time but with no zone, in the form of RFC 3339.
+std::optional<std::string> yaml_time(const std::string& text) {
+  static const RE2 shape(
+      R"((\d{4})-(1[0-2]|0?[1-9])-([12]\d|3[01]|0?[1-9])(?: (\d\d:\d\d:\d\d))?)");
+  std::string year;
+  int month = 0;
+  int day = 0;
+  std::string time;
+  if (!RE2::FullMatch(text, shape, &year, &month, &day, &time)) return std::nullopt;
+  return fmt::format("{}-{:02}-{:02}T{}Z", year, month, day, time.empty() ? "00:00:00" : time);
+}
+
 // Nomad reads YAML 1.1, where "yes" and "off" are bools and a date is a time.
 Value resolve_plain_scalar(const std::string& text) {
   if (is_one_of(text, {"", "~", "null", "Null", "NULL"})) return {};
@@ -44,8 +56,7 @@ Value resolve_plain_scalar(const std::string& text) {
     return Value::boolean(false);
   }
   if (const std::optional<Number> number = yaml_number(text)) return Value::number(*number);
-  static const RE2 date(R"(\d{4}-\d\d-\d\d)");
-  return text_value(RE2::FullMatch(text, date) ? text + "T00:00:00Z" : text);
+  return text_value(yaml_time(text).value_or(text));
 }
 
 class YamlReader {
@@ -144,12 +155,15 @@ class YamlReader {
     return Value::object(std::move(entries));
   }
 
+  // As in Nomad, what is merged replaces the keys that came before it.
   void merge(Entries& entries, const Value& merged) {
+    Entries incoming;
     budget_.spend(merged.size() * cost::byte_examined);
     for (const Value& source : merged.is_sequence() ? merged.items() : Items{merged}) {
       if (!source.is_mapping()) throw_mismatch("a mapping after <<", source);
-      entries.insert(source.entries().begin(), source.entries().end());
+      incoming.insert(source.entries().begin(), source.entries().end());
     }
+    for (const auto& [key, value] : incoming) entries[key] = value;
   }
 
   Budget& budget_;
