@@ -1,18 +1,20 @@
 #include "jobspec/decode/decode.hpp"
 #include "jobspec/parse.hpp"
 #include "jobspec/resolve/resolve.hpp"
+#include "jobspec/validate/validate.hpp"
 
 namespace jobspec {
 namespace {
 
 enum class Depth { parse, validate };
 
-Loaded interpret(std::optional<Document> document, Diagnostics diagnostics, Depth) {
+Loaded interpret(std::optional<Document> document, Diagnostics diagnostics, Depth depth) {
   Loaded loaded{.diagnostics = std::move(diagnostics)};
   if (!document) return loaded;
   loaded.files_read = std::move(document->files_read);
   std::optional<Block> job = decode_job(*document, loaded.diagnostics);
   document.reset();
+  if (job && depth == Depth::validate) validate(*job, loaded.diagnostics);
   if (job && !has_errors(loaded.diagnostics)) loaded.job = resolve(std::move(*job));
   return loaded;
 }

@@ -17,4 +17,10 @@ namespace jobspec {
 // A tidy file that reads back to the same job. Variables have been replaced by their values.
 [[nodiscard]] std::string convert(const Job& job, Syntax syntax);
 
+// A short job to start from, with comments where the syntax has them.
+[[nodiscard]] std::string starter(Syntax syntax);
+
+// For editors: the JSON Schema of a TOML jobspec.
+[[nodiscard]] std::string json_schema();
+
 }  // namespace jobspec

@@ -3,5 +3,6 @@ parts += {'commands': files(
   'commands.cpp',
   'common.cpp',
   'job_stop.cpp',
+  'jobspec_commands.cpp',
   'status.cpp',
 )}

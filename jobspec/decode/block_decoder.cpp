@@ -32,6 +32,17 @@ bool names_itself(const Node& table) {
 
 }  // namespace
 
+void limit_names(Block& block, Diagnostics& diagnostics) {
+  for (Entry& entry : block.entries) {
+    const std::string_view field = entry.field->name;
+    if (entry.value.text.size() <= max_name_size || (field != "name" && field != "id")) continue;
+    diagnostics.push_back(
+        {entry.value.span, fmt::format("a name may have at most {} bytes", max_name_size)});
+    entry.value = {.kind = Kind::invalid, .span = entry.value.span};
+    block.is_damaged = true;
+  }
+}
+
 Block BlockDecoder::decode(const BlockType& type, const Node& body, const Span& span,
                            const Label* label) {
   Block block{.type = &type, .span = span};
@@ -47,6 +58,7 @@ Block BlockDecoder::decode(const BlockType& type, const Node& body, const Span& 
     report(span, fmt::format("this {} has no name", type.name), R"(add name = "…")");
     block.is_damaged = true;
   }
+  if (spelling_ != Spelling::stored) limit_names(block, diagnostics_);
   std::erase_if(block.entries, [&](const Entry& entry) { return means_unset(block, entry); });
   return block;
 }

@@ -13,6 +13,9 @@ enum class Spelling {
   config,     // A driver's keys, where a block is an object or a list of one.
 };
 
+// A name is copied into many others, so one that is too long is reported and dropped.
+void limit_names(Block& block, Diagnostics& diagnostics);
+
 // Matches an object's members to a block's fields, and gives each value its field's type.
 class BlockDecoder {
  public:

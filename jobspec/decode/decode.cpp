@@ -160,6 +160,7 @@ std::optional<Block> decode_job(const Document& document, Diagnostics& diagnosti
                                          : decode_toml_job(*member, diagnostics);
   }
   if (job) {
+    limit_names(*job, diagnostics);
     settle_names(*job, diagnostics);
     expand_short_forms(*job, diagnostics);
   }

@@ -77,7 +77,7 @@ class Expander {
       return node_of(evaluator_.evaluate(expression), expression.span);
     }
     pay("", expression.span);
-    Node node{.span = expression.span, .is_literal = syntax_ == Syntax::hcl};
+    Node node{.span = expression.span, .is_literal = syntax_ != Syntax::json};
     if (expression.kind == Expression::Kind::object) {
       node.kind = Node::Kind::object;
       node.members = members_of(expression);

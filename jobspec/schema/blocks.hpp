@@ -52,6 +52,7 @@ struct DriverSchema {
 [[nodiscard]] const BlockType* config_block_of(std::string_view driver);
 
 // These stay far above real use, and bound the memory that a file can ask for.
+constexpr std::size_t max_name_size = 255;
 constexpr int max_group_count = 50'000;
 constexpr int max_task_instances = 100'000;  // Each task counts as often as its group's count.
 

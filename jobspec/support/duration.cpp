@@ -97,4 +97,11 @@ std::string format_duration(std::chrono::nanoseconds duration) {
   return text + in_units(count % minute, second) + "s";
 }
 
+std::string tidy_duration(std::chrono::nanoseconds duration) {
+  std::string text = format_duration(duration);
+  if (text.ends_with("m0s")) text.resize(text.size() - 2);
+  if (text.ends_with("h0m")) text.resize(text.size() - 2);
+  return text;
+}
+
 }  // namespace jobspec

@@ -14,4 +14,7 @@ namespace jobspec {
 // Writes "10m0s", "1.086776767s" or "100ms".
 [[nodiscard]] std::string format_duration(std::chrono::nanoseconds duration);
 
+// As a person would write it, without parts that are zero: "10m" for "10m0s".
+[[nodiscard]] std::string tidy_duration(std::chrono::nanoseconds duration);
+
 }  // namespace jobspec
