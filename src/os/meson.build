@@ -1,4 +1,5 @@
 parts += {'os': files(
+  'cgroup.cpp',
   'environment.cpp',
   'fd.cpp',
   'files.cpp',

@@ -198,6 +198,22 @@ std::optional<int> group_of(int pid) {
   return group < 0 ? std::nullopt : std::optional(group);
 }
 
+std::optional<int> innermost_pid(int pid) {
+  for (const std::string& line : jobspec::split(read_proc(pid, "status"), "\n")) {
+    if (line.starts_with("NSpid:")) return std::atoi(line.c_str() + line.rfind('\t'));
+  }
+  return std::nullopt;
+}
+
+bool kill_tree(const ProcessId& process) {
+  const std::optional<int> root = pid_of(process);
+  if (!root) return true;
+  const std::vector<int> below = descendants_of(*root);
+  if (kill(*root, SIGKILL) != 0) return false;
+  for (const int pid : below) kill(pid, SIGKILL);
+  return true;
+}
+
 void signal_child(int pid, int signal) { kill(pid, signal); }
 void signal_group(int leader, int signal) { kill(-leader, signal); }
 

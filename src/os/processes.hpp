@@ -30,6 +30,11 @@ using ProcessId = std::string;
 [[nodiscard]] bool handles_signal(int pid, int signal);
 [[nodiscard]] std::optional<int> group_of(int pid);
 
+// The pid that it has in its own pid namespace.
+[[nodiscard]] std::optional<int> innermost_pid(int pid);
+// Kills a process and its descendants. False if this user may not.
+bool kill_tree(const ProcessId& process);
+
 // For a child that has not been reaped, whose pid is therefore still its own.
 void signal_child(int pid, int signal);
 void signal_group(int leader, int signal);

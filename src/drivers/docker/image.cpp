@@ -1,0 +1,171 @@
+#include "drivers/docker/image.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "drivers/docker/background.hpp"
+#include "drivers/docker/credentials.hpp"
+#include "drivers/docker/progress.hpp"
+#include "jobspec/support/duration.hpp"
+#include "jobspec/support/text.hpp"
+#include "os/files.hpp"
+
+namespace drivers::docker {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool names_registry(std::string_view first_part) {
+  return first_part.find_first_of(".:") != std::string_view::npos || first_part == "localhost";
+}
+
+// The engine checks the finer points. This keeps what is plainly wrong out of URLs and registries.
+bool is_well_formed(const ImageName& image) {
+  const jobspec::Strings parts = jobspec::split(image.repository, "/");
+  const bool has_registry = parts.size() > 1 && names_registry(parts.front());
+  const auto is_path_part = [](const std::string& part) {
+    return !part.empty() && part.front() != '.' &&
+           part.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string::npos;
+  };
+  const auto is_allowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("._-/:@[]").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  return std::all_of(parts.begin() + (has_registry ? 1 : 0), parts.end(), is_path_part) &&
+         std::ranges::all_of(image.text(), is_allowed) && !image.text().starts_with('.') &&
+         image.version.size() != 1 && image.version.find('/') == std::string::npos;
+}
+
+model::Duration pull_timeout(const Json& config) {
+  const std::string text = text_at(config, "/image_pull_timeout");
+  const auto timeout = text.empty() ? 5min : jobspec::parse_duration(text);
+  if (!timeout || *timeout <= 0s) {
+    throw Unrecoverable(fmt::format("image_pull_timeout \"{}\" is not a duration like 5m", text));
+  }
+  return *timeout;
+}
+
+// Sends a request that answers with a stream of progress, and stays ready to be cancelled.
+void transfer_image(const Engine& engine, http::Request request, model::Duration timeout,
+                    const StartContext& context) {
+  Progress progress;
+  Background transfer([&](int cancel_fd) {
+    request.cancel_fd = cancel_fd;
+    request.timeout = 0s;
+    request.on_data = [&](const http::Response& head, std::string_view data) {
+      if (!head.ok()) throw Refusal({.status = head.status, .body = std::string(data)});
+      progress.feed(data);
+      return true;
+    };
+    engine.send(request);
+    progress.feed("\n");
+  });
+
+  const auto began = std::chrono::steady_clock::now();
+  const auto elapsed = [&] { return std::chrono::steady_clock::now() - began; };
+  model::Duration next_report = 2s;
+  while (!transfer.is_over()) {
+    const model::Duration patience = std::min(next_report, timeout) - elapsed();
+    if (os::wait_readable({transfer.fd(), context.cancel_fd()}, patience)) {
+      if (!transfer.is_over() && context.is_cancelled()) throw http::Cancelled();
+    } else if (elapsed() >= timeout) {
+      throw std::runtime_error("it took longer than image_pull_timeout, which is " +
+                               jobspec::format_duration(timeout));
+    } else {
+      const std::string summary = progress.summary();
+      if (!summary.empty()) context.notify("Docker image pull progress: " + summary);
+      next_report += std::min<model::Duration>(2 * next_report, 30s);
+    }
+  }
+  transfer.finish();
+}
+
+void pull_image(const Engine& engine, const Launch& launch, const Json& config,
+                const StartContext& context) {
+  const ImageName image = image_of(config);
+  http::Request request = engine.request(
+      "POST", fmt::format("/images/create?fromImage={}&tag={}", http::escape(image.repository),
+                          http::escape(image.tag_to_pull())));
+  std::string login = registry_login(config, image.registry(), launch.sandbox.caller_environment);
+  if (!login.empty()) request.headers.push_back({"X-Registry-Auth", std::move(login)});
+  const model::Duration timeout = pull_timeout(config);
+
+  context.notify("Downloading image");
+  const auto explained = [&](const std::exception& error) {
+    return fmt::format("Failed to pull `{}`: {}", image.text(), error.what());
+  };
+  try {
+    transfer_image(engine, std::move(request), timeout, context);
+  } catch (const Refusal& refusal) {
+    if (refusal.is_final()) throw Unrecoverable(explained(refusal));
+    throw std::runtime_error(explained(refusal));
+  } catch (const std::exception& error) {
+    throw std::runtime_error(explained(error));
+  }
+}
+
+bool has_image(const Engine& engine, const ImageName& image) {
+  return !engine.find(fmt::format("/images/{}/json", image.text())).is_null();
+}
+
+void load_image(const Engine& engine, const Launch& launch, const Json& config,
+                const StartContext& context) {
+  const std::string file = os::join_path(launch.task_folder() + "/local", text_at(config, "/load"));
+  const auto info = os::file_info(file);
+  if (!info || !info->is_regular()) {
+    throw Unrecoverable(fmt::format("there is no image archive {}", file));
+  }
+  http::Request request = engine.request("POST", "/images/load?quiet=1");
+  request.headers.push_back({"Content-Type", "application/x-tar"});
+  request.upload_file = file;
+  try {
+    transfer_image(engine, std::move(request), pull_timeout(config), context);
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("cannot load {}: {}", file, error.what()));
+  }
+  if (const ImageName image = image_of(config); !has_image(engine, image)) {
+    throw Unrecoverable(fmt::format("{} holds no image \"{}\"", file, image.text()));
+  }
+}
+
+}  // namespace
+
+std::string ImageName::registry() const {
+  const std::size_t slash = repository.find('/');
+  const std::string first_part = repository.substr(0, slash);
+  return slash != std::string::npos && names_registry(first_part) ? first_part : "docker.io";
+}
+
+std::string ImageName::tag_to_pull() const {
+  if (version.empty()) return "latest";
+  const std::size_t digest = version.find('@');
+  return version.substr(digest == std::string::npos ? 1 : digest + 1);
+}
+
+ImageName image_of(const Json& config) {
+  std::string name = text_at(config, "/image");
+  if (name.empty()) throw Unrecoverable("config.image is not set");
+  if (constexpr std::string_view scheme = "https://"; name.starts_with(scheme)) {
+    name.erase(0, scheme.size());
+  }
+  const std::size_t cut = std::min(name.find_first_of(":@", name.rfind('/') + 1), name.size());
+  ImageName image{.repository = name.substr(0, cut), .version = name.substr(cut)};
+  if (!is_well_formed(image)) {
+    throw Unrecoverable(fmt::format(
+        "\"{}\" is not an image's name, which is [registry/]repository[:tag] in lower case",
+        jobspec::printable(name)));
+  }
+  return image;
+}
+
+void ensure_image(const Engine& engine, const Launch& launch, const Json& config,
+                  const StartContext& context) {
+  if (!text_at(config, "/load").empty()) {
+    load_image(engine, launch, config, context);
+  } else if (flag_at(config, "/force_pull") || !has_image(engine, image_of(config))) {
+    pull_image(engine, launch, config, context);
+  }
+}
+
+}  // namespace drivers::docker

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace drivers::docker {
+
+// Sorts what the engine sends of a process's output into its two streams. Each piece comes behind
+// eight bytes that give its stream and length, unless the process has a terminal.
+class OutputSorter {
+ public:
+  // What is meant for a descriptor of -1 is dropped.
+  OutputSorter(int out, int err, bool has_terminal)
+      : out_(out), err_(err), has_terminal_(has_terminal) {}
+
+  // Passes on one read's worth. False once the engine has sent all, or nobody takes it any more.
+  bool relay_from(int connection);
+  // The bytes may be cut anywhere. False if they cannot be written.
+  bool feed(std::string_view bytes);
+
+ private:
+  void read_header();
+
+  int out_;
+  int err_;
+  bool has_terminal_;
+  std::string header_;
+  int target_ = -1;
+  std::size_t bytes_left_ = 0;
+};
+
+}  // namespace drivers::docker

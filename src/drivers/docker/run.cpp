@@ -1,0 +1,173 @@
+#include "drivers/docker/run.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "drivers/docker/background.hpp"
+#include "drivers/docker/container.hpp"
+#include "drivers/docker/output.hpp"
+
+namespace drivers::docker {
+namespace {
+
+std::string unix_time_now() {
+  const auto now = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch());
+  return fmt::format("{}.{:09}", now.count() / std::nano::den, now.count() % std::nano::den);
+}
+
+class ContainerRun final : public Workload {
+ public:
+  ContainerRun(Engine engine, const Launch& launch, bool has_terminal)
+      : engine_(std::move(engine)),
+        container_(engine_, name_for_run(launch)),
+        marker_(fmt::format("{}={}", run_id_variable, launch.run_id)),
+        output_(container_.attach()),
+        removal_(container_.await_removal()) {
+    connect(out, out_writer_);
+    if (!has_terminal) connect(err, err_writer_);
+    container = container_.name();
+    container_.start();
+    const Json facts = container_.inspect();
+    process = visible_process(number_at(facts, "/State/Pid").value_or(0), text_at(facts, "/Id"));
+    follower_ = std::make_unique<Background>(
+        [this, has_terminal](int cancel_fd) { follow(has_terminal, cancel_fd); });
+  }
+  ContainerRun(const ContainerRun&) = delete;
+  ContainerRun& operator=(const ContainerRun&) = delete;
+  ~ContainerRun() override {
+    out.close();  // The follower may be waiting to write to these.
+    err.close();
+  }
+
+  [[nodiscard]] int fd() const override { return follower_->fd(); }
+
+  std::optional<model::Exit> check() override {
+    if (!exit_ && follower_->is_over()) exit_ = conclude();
+    return exit_;
+  }
+
+  [[nodiscard]] bool is_ending() override {
+    if (has_output_ended_) return true;
+    if (process.empty()) return false;
+    const std::optional<int> pid = os::pid_of(process);
+    return !pid || os::is_dying(*pid);
+  }
+
+  void stop(int signal) override {
+    try {
+      container_.signal(signal);
+    } catch (const std::exception&) {
+      // After any other signal, SIGKILL is still to come.
+      if (signal == SIGKILL) follower_->cancel();
+    }
+  }
+
+  void signal(int signal) override { container_.signal(signal); }
+
+ private:
+  static void connect(os::Fd& reader, os::Fd& writer) {
+    os::Pipe pipe = os::make_pipe();
+    reader = std::move(pipe.reader);
+    writer = std::move(pipe.writer);
+  }
+
+  void follow(bool has_terminal, int cancel_fd) {
+    const auto has_news = [&](const os::Fd& connection) {
+      return os::wait_readable({cancel_fd, connection.get()}) != cancel_fd;
+    };
+    OutputSorter sorter(out_writer_.get(), err_writer_.get(), has_terminal);
+    while (has_news(output_) && sorter.relay_from(output_.get())) {
+    }
+    has_output_ended_ = true;
+    if (has_news(removal_)) code_ = exit_code_in(os::read_to_end(removal_.get()));
+  }
+
+  model::Exit conclude() {
+    try {
+      follower_->finish();
+    } catch (const std::exception&) {
+      code_.reset();
+    }
+    out_writer_.close();
+    err_writer_.close();
+    if (!code_) return abandon();
+    if (*code_ == 0) return {};
+    if (ran_out_of_memory()) return {.code = *code_, .message = "OOM Killed", .oom_killed = true};
+    return {.code = *code_,
+            .message = fmt::format("Docker container exited with non-zero exit code: {}", *code_)};
+  }
+
+  // The container is gone by now, but the engine remembers its latest events.
+  [[nodiscard]] bool ran_out_of_memory() const {
+    const Json filters = {{"container", Json::array({container})}, {"event", Json::array({"oom"})}};
+    http::Request request =
+        engine_.request("GET", fmt::format("/events?since={}&until={}&filters={}", began_,
+                                           unix_time_now(), http::escape(filters.dump())));
+    request.timeout = std::chrono::seconds(5);
+    try {
+      return engine_.send(request).body.find('{') != std::string::npos;
+    } catch (const std::exception&) {
+      return false;  // The exit code is known, and must not be lost over this detail.
+    }
+  }
+
+  model::Exit abandon() {
+    std::string message = fmt::format(
+        "lost contact with Docker at {} before the container's exit was known", engine_.address());
+    try {
+      container_.remove();
+    } catch (const std::exception&) {
+      // A container outlives a crash of its engine, which clears it away when it is back.
+      if (!process.empty()) os::kill_strays(process, marker_);
+      if (process.empty() || os::pid_of(process)) message += "; it may still be running";
+    }
+    return {.code = -1, .message = std::move(message)};
+  }
+
+  Engine engine_;
+  Container container_;
+  std::string marker_;
+  std::string began_ = unix_time_now();
+  os::Fd output_;
+  os::Fd removal_;
+  os::Fd out_writer_;
+  os::Fd err_writer_;
+  std::atomic<bool> has_output_ended_ = false;
+  std::optional<int> code_;  // The follower's, until it is over.
+  std::optional<model::Exit> exit_;
+  std::unique_ptr<Background> follower_;  // Last, so that it ends before what it uses.
+};
+
+void create_once(const Container& container, const Json& spec, const StartContext& context) {
+  try {
+    for (const std::string& warning : container.create(spec)) {
+      // The others are about the host, and would come with every container.
+      if (warning.find("discarded") != std::string::npos) context.notify("Docker: " + warning);
+    }
+  } catch (const Refusal& refusal) {
+    // Starting a container that has exited would run it a second time.
+    if (!refusal.is_conflict() || text_at(container.inspect(), "/State/Status") != "created") throw;
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Workload> run_container(const Engine& engine, const Launch& launch,
+                                        const Json& spec, const StartContext& context) {
+  const Container container(engine, name_for_run(launch));
+  create_once(container, spec, context);
+  try {
+    const bool has_news =
+        os::wait_readable({context.cancel_fd()}, model::Duration::zero()).has_value();
+    if (has_news && context.is_cancelled()) throw http::Cancelled();
+    return std::make_unique<ContainerRun>(engine, launch, flag_at(spec, "/Tty"));
+  } catch (...) {
+    container.remove();
+    throw;
+  }
+}
+
+}  // namespace drivers::docker

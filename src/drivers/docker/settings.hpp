@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "drivers/docker/json.hpp"
+#include "os/environment.hpp"
+
+// What a user has told the docker command, in the environment and in ~/.docker.
+namespace drivers::docker {
+
+// "" if it is not set.
+[[nodiscard]] std::string setting(const os::Environment& environment, const std::string& name);
+
+// Null if there is no config.json. Throws if it is damaged.
+[[nodiscard]] Json read_user_config(const os::Environment& environment);
+
+// Such as unix:///var/run/docker.sock: DOCKER_HOST, else the context's, else the first socket that
+// exists of Docker's and podman's.
+[[nodiscard]] std::string engine_address(const os::Environment& environment);
+
+}  // namespace drivers::docker
