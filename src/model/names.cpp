@@ -1,4 +1,5 @@
 // These names are stored and printed. They may be added to, but never changed.
+#include "model/input.hpp"
 #include "model/job_state.hpp"
 
 namespace model {
@@ -104,6 +105,11 @@ Names names_of(DeploymentStatus /*unused*/) {
 
 Names names_of(JobStatus /*unused*/) {
   static constexpr std::string_view names[] = {"pending", "running", "dead"};
+  return names;
+}
+
+Names report::names_of(report::StartFailed::Step /*unused*/) {
+  static constexpr std::string_view names[] = {"artifacts", "driver"};
   return names;
 }
 
