@@ -60,7 +60,7 @@ class RelayedTerminal {
 
 }  // namespace
 
-int run_host_command(os::Spawn child, const Exec& exec) {
+int run_host_command(os::Spawn child, const Exec& exec, const Spawner& spawn) {
   std::optional<RelayedTerminal> terminal;
   if (exec.tty) {
     const int inside = terminal.emplace(exec).inside();
@@ -71,7 +71,7 @@ int run_host_command(os::Spawn child, const Exec& exec) {
   child.new_session = true;
   child.takes_terminal = exec.tty;
   child.dies_with_parent = true;
-  const int pid = os::spawn(child);
+  const int pid = spawn(child);
   const os::Fd exited = os::watch_process(os::identify(pid).value_or(""));
 
   const auto began = std::chrono::steady_clock::now();

@@ -21,7 +21,8 @@ HostConfig read_host_config(const std::string& config_json) {
   return codec::decode<HostConfig>(config_json);
 }
 
-HostProcess::HostProcess(os::Spawn child, const HostConfig& config) : child_exits_({SIGCHLD}) {
+HostProcess::HostProcess(os::Spawn child, const HostConfig& config, const Spawner& spawn)
+    : child_exits_({SIGCHLD}) {
   os::Fd child_in;
   os::Fd child_out;
   os::Fd child_err;
@@ -45,7 +46,7 @@ HostProcess::HostProcess(os::Spawn child, const HostConfig& config) : child_exit
   child.new_session = true;
   child.takes_terminal = config.tty;
   child.dies_with_parent = true;
-  pid_ = os::spawn(child);
+  pid_ = spawn(child);
   process = os::identify(pid_).value_or("");
 }
 
@@ -64,7 +65,7 @@ std::optional<model::Exit> HostProcess::check() {
 // That has until kill_timeout. A process that ignores the signal, or never got it, does not.
 bool HostProcess::is_anyone_still_stopping() const {
   if (stop_signal_ == 0 || stop_signal_ == SIGKILL) return false;
-  return std::ranges::any_of(os::children_of(getpid()), [this](int pid) {
+  return std::ranges::any_of(os::descendants_of(getpid()), [this](int pid) {
     return os::group_of(pid) == pid_ && os::handles_signal(pid, stop_signal_);
   });
 }

@@ -16,6 +16,7 @@ parts += {'drivers': files(
   'docker/settings.cpp',
   'docker/spec.cpp',
   'driver.cpp',
+  'exec.cpp',
   'host_command.cpp',
   'host_process.cpp',
   'launch.cpp',

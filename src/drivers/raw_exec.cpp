@@ -12,8 +12,6 @@
 namespace drivers {
 namespace {
 
-constexpr const char* usual_path = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
-
 // A bare name is a program on PATH before it is a file of the project, so that a stray ./test
 // does not stand in for test(1).
 std::string find_command(const std::string& command, const Launch& launch, const os::Spawn& child) {

@@ -7,6 +7,8 @@ parts += {'os': files(
   'host.cpp',
   'lock.cpp',
   'loop.cpp',
+  'namespaces.cpp',
+  'private_root.cpp',
   'processes.cpp',
   'self.cpp',
   'socket.cpp',
