@@ -26,7 +26,7 @@ bool asks_for_help(std::string_view word) {
   return word == "help" || with_one_dash(word) == "-help" || word == "-h";
 }
 
-std::string spelt_out(std::string name) {
+std::string spelt_out(const std::string& name) {
   if (with_one_dash(name) == "-version" || name == "-v") return "version";
   const auto found = std::ranges::find(short_forms(), name, &ShortForm::word);
   return found == short_forms().end() ? name : std::string(found->command);

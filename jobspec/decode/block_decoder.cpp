@@ -1,9 +1,9 @@
 #include "jobspec/decode/block_decoder.hpp"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "jobspec/decode/free_form.hpp"
 #include "jobspec/decode/suggest.hpp"
@@ -16,8 +16,8 @@ namespace {
 using Kind = Node::Kind;
 
 bool is_same_key(std::string_view key, std::string_view json) {
-  return !key.empty() && key.size() == json.size() &&
-         strncasecmp(key.data(), json.data(), key.size()) == 0;
+  const auto lower = [](unsigned char byte) { return std::tolower(byte); };
+  return !key.empty() && std::ranges::equal(key, json, {}, lower, lower);
 }
 
 bool has_key_that_needs_quotes(const Node& object) {

@@ -44,14 +44,15 @@ std::string format_magnitude(Number magnitude) {
 }
 
 std::optional<Number> parse_magnitude(std::string_view text) {
-  const char* end = text.data() + text.size();
+  const char* begin = text.data();
+  const char* end = begin + text.size();
   std::uint64_t integer = 0;
-  const auto whole = std::from_chars(text.data(), end, integer);
+  const auto whole = std::from_chars(begin, end, integer);
   if (whole.ec == std::errc() && whole.ptr == end) return static_cast<Number>(integer);
 
   if (text.find_first_of(".0123456789") != 0) return std::nullopt;
   Number number = 0;
-  const auto real = std::from_chars(text.data(), end, number);
+  const auto real = std::from_chars(begin, end, number);
   if (real.ec != std::errc() || real.ptr != end || number > largest_number) return std::nullopt;
   const bool loses_digits = whole.ptr == end && !text.ends_with(format_magnitude(number));
   return loses_digits ? std::nullopt : std::optional(number);

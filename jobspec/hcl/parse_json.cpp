@@ -45,8 +45,9 @@ class JsonBuilder {
       : input_(input), budget_(budget), diagnostics_(diagnostics) {}
 
   std::optional<Expression> build() {
-    const TrackedByte first{input_.text.data(), &bytes_read_};
-    const TrackedByte last{input_.text.data() + input_.text.size(), &bytes_read_};
+    const char* begin = input_.text.data();
+    const TrackedByte first{begin, &bytes_read_};
+    const TrackedByte last{begin + input_.text.size(), &bytes_read_};
     if (!nlohmann::json::sax_parse(first, last, this)) return std::nullopt;
     return std::move(root_);
   }

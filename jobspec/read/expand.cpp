@@ -43,6 +43,7 @@ class Expander {
       add_dynamic(members, statement);
     } else {
       std::vector<Label> labels;
+      labels.reserve(statement.labels.size());
       for (const hcl::Label& label : statement.labels) labels.push_back({label.text, label.span});
       members.push_back(block_of({statement.name, statement.name_span}, std::move(labels),
                                  statement.body, dynamic));

@@ -14,7 +14,7 @@ std::string_view job_name_in_services(const Block& job) {
 
 std::string service_name(std::string name, std::string_view job, std::string_view group,
                          std::string_view task) {
-  const std::string base = fmt::format("{}-{}{}{}", job, group, task.empty() ? "" : "-", task);
+  std::string base = fmt::format("{}-{}{}{}", job, group, task.empty() ? "" : "-", task);
   if (name.empty()) return base;
   name = replace_all(replace_all(name, "${JOB}", job), "${TASKGROUP}", group);
   return replace_all(replace_all(name, "${TASK}", task.empty() ? "group" : task), "${BASE}", base);

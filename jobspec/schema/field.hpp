@@ -61,6 +61,13 @@ struct Field {
   bool is_required = false;
   bool may_be_attribute = false;  // HCL takes `name = {…}` as well as `name {…}`.
 
+  // Clang can evaluate this only if it is defined before its users.
+  template <class Value>
+  [[nodiscard]] constexpr Field with(Value Field::* member, Value value) const {
+    Field changed = *this;
+    changed.*member = value;
+    return changed;
+  }
   [[nodiscard]] constexpr Field idle() const { return with(&Field::role, Role::idle); }
   [[nodiscard]] constexpr Field refused() const { return with(&Field::role, Role::refused); }
   [[nodiscard]] constexpr Field addition() const { return with(&Field::role, Role::addition); }
@@ -99,14 +106,6 @@ struct Field {
   [[nodiscard]] Type element_type() const;
   [[nodiscard]] std::string_view default_for(std::string_view job_type) const;
   [[nodiscard]] std::vector<std::string> allowed_values() const;
-
- private:
-  template <class Value>
-  [[nodiscard]] constexpr Field with(Value Field::* member, Value value) const {
-    Field changed = *this;
-    changed.*member = value;
-    return changed;
-  }
 };
 
 struct BlockType {

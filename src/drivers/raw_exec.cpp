@@ -25,7 +25,7 @@ std::string find_command(const std::string& command, const Launch& launch, const
   }
   const auto find_in = [&](const jobspec::Strings& folders) -> std::optional<std::string> {
     for (const std::string& folder : folders) {
-      const std::string file = os::join_path(folder, command);
+      std::string file = os::join_path(folder, command);
       if (const auto info = os::file_info(file); info && info->is_regular()) return file;
     }
     return std::nullopt;

@@ -52,7 +52,7 @@ Timestamp timestamp_argument(const Call& call, std::size_t index) {
 }
 
 std::string format_zone(const Timestamp& time, std::string_view verb) {
-  const std::string compact = time.offset.substr(0, 3) + time.offset.substr(4);
+  std::string compact = time.offset.substr(0, 3) + time.offset.substr(4);
   if (verb == "Z") return time.is_utc() ? "Z" : time.offset;
   if (verb == "ZZZ") return time.is_utc() ? "UTC" : compact;
   if (verb == "ZZZZ") return compact;
