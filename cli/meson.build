@@ -7,6 +7,7 @@ parts += {'cli': files(
   'command.cpp',
   'dispatch.cpp',
   'help.cpp',
+  'job_file.cpp',
   'lookup.cpp',
   'output.cpp',
   'parser.cpp',
@@ -15,3 +16,6 @@ parts += {'cli': files(
 subdir('commands')
 subdir('screens')
 subdir('views')
+subdir('attach')
+subdir('logs')
+subdir('reports')

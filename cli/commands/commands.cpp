@@ -16,6 +16,8 @@ int print_version(const Arguments& /*arguments*/) {
 Commands all_commands() {
   Commands commands;
   add_jobspec_commands(commands);
+  add_job_run_commands(commands);
+  add_log_commands(commands);
   add_status_commands(commands);
   add_job_stop_command(commands);
   add_alloc_fs_command(commands);

@@ -8,6 +8,8 @@ namespace cli {
 [[nodiscard]] Commands all_commands();
 
 void add_jobspec_commands(Commands& commands);
+void add_job_run_commands(Commands& commands);
+void add_log_commands(Commands& commands);
 void add_status_commands(Commands& commands);
 void add_job_stop_command(Commands& commands);
 void add_alloc_fs_command(Commands& commands);

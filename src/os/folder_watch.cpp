@@ -22,20 +22,31 @@ FolderWatch::FolderWatch()
     : fd_(own(inotify_init1(IN_CLOEXEC | IN_NONBLOCK), "cannot watch for changes to files")) {}
 
 bool FolderWatch::add(const std::string& folder, For changes) {
-  return inotify_add_watch(fd_.get(), folder.c_str(), inotify_mask(changes) | IN_MASK_ADD) >= 0;
+  const int id = inotify_add_watch(fd_.get(), folder.c_str(), inotify_mask(changes) | IN_MASK_ADD);
+  if (id >= 0) folders_[id] = folder;
+  return id >= 0;
 }
 
 std::vector<std::string> FolderWatch::take_changes() {
-  std::vector<std::string> names;
+  std::vector<std::string> names = take_changed_paths();
+  for (std::string& name : names) name.erase(0, name.rfind('/') + 1);
+  return names;
+}
+
+std::vector<std::string> FolderWatch::take_changed_paths() {
+  std::vector<std::string> paths;
   alignas(inotify_event) std::array<char, 8192> buffer;
   // One read, so that a busy writer cannot keep the caller here. The rest stays readable.
   const std::size_t size = read_some(fd_.get(), buffer).value_or(0);
   for (std::size_t offset = 0; offset < size;) {
     const auto* event = reinterpret_cast<const inotify_event*>(buffer.data() + offset);
-    names.emplace_back(event->len > 0 ? event->name : "");
+    const bool is_known = folders_.contains(event->wd);
+    paths.push_back(is_known ? folders_[event->wd] + '/' + (event->len > 0 ? event->name : "")
+                             : "");
+    if ((event->mask & IN_IGNORED) != 0) folders_.erase(event->wd);
     offset += sizeof(inotify_event) + event->len;
   }
-  return names;
+  return paths;
 }
 
 }  // namespace os

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,9 +27,12 @@ class FolderWatch {
   [[nodiscard]] int fd() const { return fd_.get(); }
   // The names, within their folders, of what has changed since the last call.
   std::vector<std::string> take_changes();
+  // The same as FOLDER/NAME. An empty one means that the kernel has dropped some changes.
+  std::vector<std::string> take_changed_paths();
 
  private:
   Fd fd_;
+  std::map<int, std::string> folders_;  // By watch descriptor.
 };
 
 }  // namespace os

@@ -9,6 +9,7 @@ parts += {'os': files(
   'loop.cpp',
   'namespaces.cpp',
   'private_root.cpp',
+  'poll.cpp',
   'processes.cpp',
   'self.cpp',
   'socket.cpp',

@@ -218,9 +218,10 @@ std::vector<StoredEvent> Store::events_of(std::string_view alloc_id) {
 }
 
 std::vector<StoredEvent> Store::events_after(std::string_view job_id, std::int64_t sequence) {
-  return read_events(database_.query(
-      "SELECT sequence, event FROM events WHERE sequence > ? AND job_id = ? ORDER BY sequence",
-      sequence, job_id));
+  return read_events(
+      database_.query("SELECT sequence, event FROM events WHERE sequence > ?1 AND (job_id = ?2 OR "
+                      "(SELECT parent_id FROM jobs WHERE id = job_id) = ?2) ORDER BY sequence",
+                      sequence, job_id));
 }
 
 std::int64_t Store::last_event_sequence() {

@@ -63,6 +63,7 @@ class Store {
   [[nodiscard]] std::vector<model::Event> events_of(std::string_view alloc_id,
                                                     std::string_view task);
   [[nodiscard]] std::vector<StoredEvent> events_of(std::string_view alloc_id);
+  // With those of the jobs that it has launched.
   [[nodiscard]] std::vector<StoredEvent> events_after(std::string_view job_id,
                                                       std::int64_t sequence);
   [[nodiscard]] std::int64_t last_event_sequence();

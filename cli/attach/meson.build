@@ -1,0 +1,10 @@
+parts += {'attach': files(
+  'console.cpp',
+  'github.cpp',
+  'printer.cpp',
+  'save_watch.cpp',
+  'session.cpp',
+  'submission.cpp',
+  'summary.cpp',
+  'tether.cpp',
+)}

@@ -1,0 +1,100 @@
+#include "cli/attach/printer.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <ctime>
+
+#include "cli/reports/event_line.hpp"
+#include "cli/reports/text.hpp"
+#include "cli/screens/format.hpp"
+#include "jobspec/support/text.hpp"
+
+namespace cli {
+namespace {
+
+using model::EventType;
+using store::Stream;
+
+// Red is kept for trouble.
+constexpr std::array<int, 10> label_colours = {36, 33, 32, 35, 34, 96, 93, 92, 95, 94};
+
+std::string time_of_day(model::Wall time) {
+  const auto milliseconds = time.time_since_epoch() / std::chrono::milliseconds(1);
+  const std::time_t seconds = milliseconds / 1000;
+  std::tm parts{};
+  localtime_r(&seconds, &parts);
+  return fmt::format("{:02}:{:02}:{:02}.{:03}", parts.tm_hour, parts.tm_min, parts.tm_sec,
+                     milliseconds % 1000);
+}
+
+bool is_trouble(const model::Event& event) {
+  return event.fails_task || explains_failed_start(event) || event.type == EventType::not_ready ||
+         event.type == EventType::timed_out;
+}
+
+}  // namespace
+
+bool Printer::wants_output_of(const Member& member) const {
+  return settings_.shows_output &&
+         (!settings_.only_task || settings_.only_task == member.spec->name);
+}
+
+bool Printer::shows(const model::Event& event) const {
+  if (settings_.only_task && settings_.only_task != event.task) return false;
+  switch (settings_.events) {
+    case Events::failed_starts:
+      return explains_failed_start(event) || (event.fails_task && event.type == EventType::killing);
+    case Events::notable:
+      return event.type != EventType::received && event.type != EventType::task_setup;
+    case Events::all:
+    case Events::json: break;
+  }
+  return true;
+}
+
+std::string Printer::prefix(const Member& member, Stream stream, char mark) const {
+  const std::size_t width = display_width(member.label);
+  const std::string padding(std::max(member.label_width, width) - width, ' ');
+  const std::string plain = fmt::format("{}{} {} ", member.label, padding, mark);
+  const int colour = label_colours.at(member.number % label_colours.size());
+  return console_.has_colour(stream) ? fmt::format("\033[0;{}m{}\033[0m", colour, plain) : plain;
+}
+
+void Printer::on_event(const Member& member, const model::Event& event) {
+  if (!shows(event)) return;
+  if (settings_.events == Events::json) {
+    console_.write(Stream::out, "", event_line(member, event));
+    return;
+  }
+  std::string line = time_of_day(event.time) + ' ' + jobspec::printable(describe(event));
+  if (console_.has_colour(Stream::err)) {
+    line = fmt::format("\033[{}m{}\033[0m", is_trouble(event) ? 31 : 2, line);
+  }
+  console_.write(Stream::err, prefix(member, Stream::err, '>'), line + '\n');
+  hint_at_retries(member, event);
+}
+
+void Printer::hint_at_retries(const Member& member, const model::Event& event) {
+  // A restart that was asked for, or is due to an edit, has no delay.
+  const bool is_retry = event.type == EventType::restarting && !event.message.ends_with(" 0s");
+  if (!is_retry || !member.spec->restart.is_default || std::exchange(has_hinted_, true)) return;
+  console_.say(fmt::format(
+      "Hint: {} is retried under the default restart policy. To turn retries off, run with -ci,\n"
+      "      or set attempts = 0 in a restart block and in a reschedule block.\n",
+      member.label));
+}
+
+void Printer::on_output(const Member& member, Stream stream, std::string_view bytes) {
+  const std::string label = prefix(member, stream, '|');
+  if (!console_.is_terminal(stream)) return console_.write(stream, label, bytes);
+  console_.write(stream, label,
+                 as_text(bytes, console_.has_colour(stream) ? Colours::keep : Colours::drop));
+}
+
+void Printer::on_gap(const Member& member, Stream stream, std::uint64_t bytes) {
+  console_.end_line(stream);
+  console_.write(Stream::err, prefix(member, Stream::err, '>'), describe_gap(stream, bytes) + '\n');
+}
+
+}  // namespace cli

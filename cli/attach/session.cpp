@@ -1,0 +1,250 @@
+#include "cli/attach/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "cli/attach/github.hpp"
+#include "cli/attach/summary.hpp"
+#include "cli/reports/text.hpp"
+#include "jobspec/support/signals.hpp"
+#include "os/processes.hpp"
+
+namespace cli {
+namespace {
+
+using namespace std::chrono_literals;
+using store::Stream;
+
+// Once the user has asked to leave, a reader that takes nothing for so long is not waited for.
+constexpr auto longest_stall = 2s;
+constexpr auto status_delay = 150ms;
+
+Printer::Settings printer_settings(const Session::Settings& settings) {
+  if (settings.is_json) return {.events = Printer::Events::json, .shows_output = false};
+  return {.events = settings.is_verbose ? Printer::Events::all : Printer::Events::notable,
+          .shows_output = settings.until == Session::Until::ended};
+}
+
+// A job that did not come up may live on, so it has no verdict of its own.
+model::Verdict verdict_for(const model::Cause& setback) {
+  const int own_code = setback.exit_code.value_or(0);
+  const int code = setback.outcome == model::Outcome::timeout ? 124 : own_code > 0 ? own_code : 2;
+  return {.outcome = setback.outcome, .exit_code = code, .cause = setback};
+}
+
+}  // namespace
+
+Session::Session(store::DataDir data_dir, std::string job_id, Settings settings)
+    : data_dir_(std::move(data_dir)),
+      job_id_(std::move(job_id)),
+      settings_(settings),
+      console_([this](int fd) { return await_room(fd); }),
+      printer_(console_, printer_settings(settings)) {
+  if (auto store = store::Store::open_for_reading(data_dir_)) open_feed(std::move(*store)).join();
+}
+
+Feed& Session::open_feed(store::Store store) {
+  return feed_.emplace(store_.emplace(std::move(store)), job_id_, printer_);
+}
+
+control::Accepted Session::ask(model::request::Any request, const jobspec::Job& job) {
+  control::Client client(data_dir_, job_id_);
+  const control::Accepted accepted = client.ask(std::move(request));
+  client_ = std::move(client);
+  version_ = accepted.job_version;
+  if (!feed_) open_feed(store::Store::open_for_reading(data_dir_).value());
+  if (job.is_parent()) feed_->watch_database();  // Its supervisor knows nothing of its children.
+  return accepted;
+}
+
+void Session::submit(model::request::Submit request, const jobspec::Job& job) {
+  if (settings_.until == Until::ended) request.owner = os::own_process_id();
+  const control::Accepted accepted = ask(std::move(request), job);
+  if (accepted.began_life) allocs_of_earlier_lives_ = feed_->alloc_ids().size();
+  feed_->roster().remember(version_, std::make_shared<const jobspec::Job>(job));
+  announce(accepted);
+}
+
+void Session::attach(const jobspec::Job& job) {
+  ask(model::request::Attach{.owner = os::own_process_id()}, job);
+  say(fmt::format("Attached to job \"{}\". Ctrl-C stops it.", job_id_));
+}
+
+void Session::announce(const control::Accepted& accepted) {
+  if (accepted.began_life) {
+    say(fmt::format("Running job \"{}\"", job_id_));
+  } else if (accepted.changed) {
+    say(fmt::format("Updating job \"{}\" to version {}", job_id_, version_));
+  } else {
+    say(fmt::format("Job \"{}\" is unchanged", job_id_));
+  }
+  if (settings_.is_verbose) say("Evaluation ID: " + accepted.eval_id);
+  for (const std::string& note : accepted.notes) say(note);
+}
+
+void Session::say(std::string_view message) { console_.say("==> " + as_text(message) + '\n'); }
+
+std::optional<int> Session::parting_code() const {
+  return first_signal_ ? std::optional(128 + *first_signal_) : std::nullopt;
+}
+
+int Session::follow(const Errand& errand) {
+  while (true) {
+    heed_user();
+    if (has_hung_up_ || (first_signal_ && settings_.until == Until::up)) break;
+    if (errand.serve && !first_signal_) errand.serve();
+    if (const std::optional<control::Progress> progress = client_->news()) {
+      if (const std::optional<int> code = conclude(*progress))
+        return parting_code().value_or(*code);
+    }
+    feed_->catch_up();
+    update_status();
+    await(errand);
+  }
+  console_.say(std::exchange(unsaid_, {}));
+  console_.finish();
+  return parting_code().value_or(128 + SIGHUP);
+}
+
+bool Session::await_submission(const Errand& errand) {
+  while (true) {
+    heed_user();
+    if (first_signal_) return false;
+    errand.serve();
+    if (client_) return true;
+    feed_->catch_up();
+    await(errand);
+  }
+}
+
+void Session::await(const Errand& errand) {
+  const bool had_news = !unsaid_.empty();
+  console_.say(std::exchange(unsaid_, {}));
+  console_.flush();
+  heed_lost_output();
+  // Asking the supervisor for anything may have taken its next progress off the socket.
+  if (had_news || !unsaid_.empty()) return;
+  std::vector<os::Awaited> awaited = tether_.awaited();
+  awaited.insert(awaited.end(), {{client_ ? client_->fd() : -1}, {feed_->fd()}, {errand.fd}});
+  os::await_any(awaited,
+                shorter(feed_->patience(), status_due_ ? *status_due_ - Clock::now() : Patience()));
+}
+
+// A reader that is slow or stuck must not keep Ctrl-C from the job.
+bool Session::await_room(int fd) {
+  while (true) {
+    const bool is_leaving = first_signal_.has_value();
+    std::vector<os::Awaited> awaited = tether_.awaited();
+    awaited.push_back({fd, os::Awaited::For::room});
+    os::await_any(awaited, is_leaving ? Patience(longest_stall) : Patience());
+    const bool has_room = awaited.back().has_come;
+    awaited.pop_back();
+    if (std::ranges::any_of(awaited, &os::Awaited::has_come)) {
+      heed_user();
+    } else if (!has_room && is_leaving) {
+      return false;
+    }
+    if (has_room) return true;
+  }
+}
+
+void Session::heed_user() {
+  while (const std::optional<int> signal = tether_.next_signal()) heed_signal(*signal);
+}
+
+void Session::heed_signal(int signal) {
+  const bool is_first = !first_signal_;
+  if (is_first) first_signal_ = signal;
+  if (!client_) return;
+  if (settings_.until == Until::up) {
+    unsaid_ += fmt::format("==> No longer waiting. The job runs on until `runner job stop {}`.\n",
+                           as_text(job_id_));
+  } else if (signal == SIGINT && ++interrupts_ > 1) {
+    unsaid_ += "==> Killing every task\n";
+    stop_job("interrupted twice", true);
+  } else if (is_first && signal == SIGHUP) {
+    unsaid_ += "==> The terminal or the parent process is gone: letting go of the job\n";
+    has_hung_up_ = true;
+    client_->ask(model::request::Disown{.owner = os::own_process_id()});
+  } else if (is_first) {
+    unsaid_ += signal == SIGINT ? "==> Stopping the job. Ctrl-C again kills it.\n"
+                                : "==> Stopping the job\n";
+    stop_job("the attached command got " + jobspec::signal_name(signal), false);
+  }
+}
+
+void Session::heed_lost_output() {
+  for (const Stream stream : {Stream::out, Stream::err}) {
+    const int error = console_.error(stream);
+    if (error == EPIPE && !first_signal_) heed_signal(SIGPIPE);
+    if (error == 0 || error == EPIPE || std::exchange(has_lost_output_, true)) continue;
+    unsaid_ += fmt::format("Warning: cannot write to {}: {}. `runner job logs` has the output.\n",
+                           name_of(stream), std::strerror(error));
+  }
+}
+
+void Session::stop_job(const std::string& reason, bool force) {
+  try {
+    client_->ask(model::request::Stop{.reason = reason, .force = force});
+  } catch (const control::Refusal& refusal) {
+    unsaid_ += fmt::format("==> {}\n", as_text(refusal.what()));
+  }
+}
+
+std::vector<model::Alloc> Session::read_allocs() {
+  std::vector<model::Alloc> allocs;
+  for (const std::string& id : std::span(feed_->alloc_ids()).subspan(allocs_of_earlier_lives_)) {
+    if (std::optional<model::Alloc> alloc = store_->alloc(id)) allocs.push_back(std::move(*alloc));
+  }
+  return allocs;
+}
+
+void Session::update_status() {
+  if (!status_due_ || Clock::now() < *status_due_) return;
+  status_due_.reset();
+  console_.set_status(format_waiting(read_allocs()));
+}
+
+std::optional<int> Session::conclude(const control::Progress& progress) {
+  if (!progress.fault.empty() && progress.fault != last_fault_) {
+    console_.say("Warning: " + as_text(progress.fault) + '\n');
+  }
+  last_fault_ = progress.fault;
+  if (!status_due_ && console_.has_colour(Stream::err)) status_due_ = Clock::now() + status_delay;
+  if (progress.verdict) {
+    const int code = show_verdict(*progress.verdict);
+    return code == 0 && !progress.fault.empty() ? 2 : code;
+  }
+  if (settings_.until == Until::ended || progress.job_version < version_) return std::nullopt;
+  if (progress.setback) return show_verdict(verdict_for(*progress.setback));
+  if (!progress.is_up && !progress.awaits_promotion) return std::nullopt;
+  feed_->finish();
+  say(progress.awaits_promotion
+          ? fmt::format("The canaries are up. To go on: runner job promote {}", job_id_)
+          : fmt::format("Job \"{0}\" is up. To stop it: runner job stop {0}", job_id_));
+  console_.finish();
+  return 0;
+}
+
+int Session::show_verdict(const model::Verdict& verdict) {
+  client_.reset();  // The supervisor stays for as long as it has callers.
+  status_due_.reset();
+  was_stopped_ = verdict.outcome == model::Outcome::stopped;
+  feed_->finish();
+  console_.finish();
+  JobRecord job;
+  store_->snapshot(
+      [&] { job = record_job(*store_, feed_->roster(), job_id_, verdict, read_allocs()); });
+  heed_lost_output();
+  console_.say(std::exchange(unsaid_, {}));
+  report_to_github(job, console_);
+  console_.say(format_summary(job, settings_.is_verbose));
+  console_.finish();
+  return verdict.exit_code;
+}
+
+}  // namespace cli

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cli/attach/console.hpp"
+#include "cli/attach/printer.hpp"
+#include "cli/attach/tether.hpp"
+#include "cli/logs/feed.hpp"
+#include "control/client.hpp"
+
+namespace cli {
+
+// A command that stays with a job: it shows what happens, and passes on what its user does.
+class Session {
+ public:
+  enum class Until {
+    up,     // It owns nothing, and shows only events.
+    ended,  // It owns the job.
+  };
+  struct Settings {
+    Until until = Until::ended;
+    bool is_json = false;
+    bool is_verbose = false;
+  };
+  // Further input for follow(), which calls `serve` on every turn.
+  struct Errand {
+    int fd = -1;
+    std::function<void()> serve;
+  };
+
+  Session(store::DataDir data_dir, std::string job_id, Settings settings);
+
+  // Each takes ownership of the job if the session is to last until it has ended.
+  void submit(model::request::Submit request, const jobspec::Job& job);
+  void attach(const jobspec::Job& job);
+
+  // Shows the job until the session's end, then the last screen. Gives the exit code.
+  int follow(const Errand& errand);
+  // After follow(): serves the errand until it submits the job again. False if the user has left.
+  bool await_submission(const Errand& errand);
+  // 128 + N once the user has left by signal N.
+  [[nodiscard]] std::optional<int> parting_code() const;
+  // Whether the last life ended because somebody asked for that.
+  [[nodiscard]] bool was_stopped() const { return was_stopped_; }
+
+  void say(std::string_view message);
+  void say_verbatim(std::string_view lines) { console_.say(lines); }
+
+ private:
+  control::Accepted ask(model::request::Any request, const jobspec::Job& job);
+  Feed& open_feed(store::Store store);
+  void announce(const control::Accepted& accepted);
+  void await(const Errand& errand);
+  bool await_room(int fd);
+  void heed_user();
+  void heed_signal(int signal);
+  void heed_lost_output();
+  void stop_job(const std::string& reason, bool force);
+  void update_status();
+  std::vector<model::Alloc> read_allocs();
+  std::optional<int> conclude(const control::Progress& progress);
+  int show_verdict(const model::Verdict& verdict);
+
+  store::DataDir data_dir_;
+  std::string job_id_;
+  Settings settings_;
+  Tether tether_;
+  Console console_;
+  Printer printer_;
+  std::optional<store::Store> store_;
+  std::optional<Feed> feed_;
+  std::optional<control::Client> client_;  // While the job is live.
+
+  int version_ = 0;
+  std::size_t allocs_of_earlier_lives_ = 0;
+  std::optional<int> first_signal_;
+  int interrupts_ = 0;
+  bool has_hung_up_ = false;
+  bool was_stopped_ = false;
+  bool has_lost_output_ = false;
+  std::string unsaid_;  // Signals are also heeded in the middle of a write.
+  std::string last_fault_;
+  std::optional<Clock::time_point> status_due_;
+};
+
+}  // namespace cli

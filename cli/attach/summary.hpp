@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/reports/record.hpp"
+
+namespace cli {
+
+// The last screen: a line for each task, any hints, then the first cause and its last output.
+[[nodiscard]] std::string format_summary(const JobRecord& job, bool has_full_ids);
+
+// What the user should know even of a run that passed.
+[[nodiscard]] std::vector<std::string> hints_for(const JobRecord& job);
+
+// What these allocations are waiting for, on one line. Empty if there is nothing.
+[[nodiscard]] std::string format_waiting(std::span<const model::Alloc> allocs);
+
+}  // namespace cli

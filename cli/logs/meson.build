@@ -1,0 +1,6 @@
+parts += {'logs': files(
+  'change_watch.cpp',
+  'feed.cpp',
+  'log.cpp',
+  'roster.cpp',
+)}

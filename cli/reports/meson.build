@@ -1,0 +1,9 @@
+parts += {'reports': files(
+  'event_line.cpp',
+  'junit.cpp',
+  'record.cpp',
+  'reports.cpp',
+  'text.cpp',
+  'timeline.cpp',
+  'timeline_html.cpp',
+)}
