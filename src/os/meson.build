@@ -5,6 +5,7 @@ parts += {'os': files(
   'files.cpp',
   'folder_watch.cpp',
   'host.cpp',
+  'interfaces.cpp',
   'lock.cpp',
   'loop.cpp',
   'namespaces.cpp',

@@ -1,3 +1,5 @@
 subdir('cron')
 subdir('support')
 subdir('http')
+subdir('templates')
+subdir('artifacts')

@@ -1,0 +1,4 @@
+suites += {'artifacts': files(
+  'fetch_test.cpp',
+  'source_test.cpp',
+)}
