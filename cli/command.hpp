@@ -57,8 +57,9 @@ struct Command {
   std::string_view description;
   std::vector<Operand> operands;
   std::vector<Flag> flags;
-  // Gives the exit code. An exception is printed as "Error: ..." and gives 1.
+  // Gives the exit code. An exception is printed as "Error: ..." and gives `error_code`.
   int (*run)(const Arguments&) = nullptr;
+  int error_code = 1;
 };
 
 using Commands = std::vector<Command>;

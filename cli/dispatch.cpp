@@ -132,7 +132,7 @@ int dispatch(const Commands& commands, std::span<const std::string> words) {
   } catch (const std::exception& error) {
     report_error(error.what());
   }
-  return 1;
+  return choice.command != nullptr ? choice.command->error_code : 1;
 }
 
 }  // namespace cli

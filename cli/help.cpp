@@ -91,9 +91,15 @@ std::string group_help(const Commands& commands, std::string_view group) {
       entry_list(entries), group.empty() ? short_form_help() : "");
 }
 
-std::string command_help(const Command& command) {
-  std::string usage = fmt::format("Usage: runner {} [flags]", command.name);
+std::string operands_usage(const Command& command) {
+  std::string usage;
   for (const Operand& operand : command.operands) usage += ' ' + usage_of(operand);
+  return usage;
+}
+
+std::string command_help(const Command& command) {
+  const std::string usage =
+      fmt::format("Usage: runner {} [flags]{}", command.name, operands_usage(command));
   std::vector<HelpEntry> entries;
   for (const Flag& flag : flags_of(command)) {
     entries.push_back({fmt::format("-{}{}{}", flag.name, flag.value.empty() ? "" : " ", flag.value),

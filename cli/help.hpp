@@ -10,5 +10,7 @@ namespace cli {
 // The commands of a group such as "job", or with "" all of them.
 [[nodiscard]] std::string group_help(const Commands& commands, std::string_view group);
 [[nodiscard]] std::string command_help(const Command& command);
+// Such as " ALLOC [PATH]".
+[[nodiscard]] std::string operands_usage(const Command& command);
 
 }  // namespace cli

@@ -96,6 +96,20 @@ model::JobVersion find_version(store::Store& store, std::string_view job_id, lon
       fmt::format("job \"{0}\" has no version {1}; see `runner job history {0}`", job_id, number));
 }
 
+const jobspec::Group& find_group(const jobspec::Job& job, std::string_view name) {
+  if (const jobspec::Group* group = job.find_group(name)) return *group;
+  std::vector<std::string> names;
+  names.reserve(job.groups.size());
+  for (const jobspec::Group& group : job.groups) names.push_back(group.name);
+  throw std::runtime_error(fmt::format("job \"{}\" has {}", job.id, no_such("group", name, names)));
+}
+
+void require_live(const model::JobState& job) {
+  if (!job.stop && !job.verdict) return;
+  throw std::runtime_error(fmt::format("job \"{0}\" {1}; `runner job start {0}` starts it again",
+                                       job.id, job.stop ? "was stopped" : "has finished"));
+}
+
 model::Alloc find_alloc(store::Store& store, const std::optional<std::string>& id) {
   if (!id) {
     std::optional<model::Alloc> latest = store.latest_alloc();

@@ -19,6 +19,9 @@ namespace cli {
 [[nodiscard]] model::JobState find_job(store::Store& store, std::string_view id);
 [[nodiscard]] model::JobVersion find_version(store::Store& store, std::string_view job_id,
                                              long long number);
+[[nodiscard]] const jobspec::Group& find_group(const jobspec::Job& job, std::string_view name);
+// Throws if the job has ended or is stopping.
+void require_live(const model::JobState& job);
 
 // By exact id or unique prefix; with none, the latest.
 [[nodiscard]] model::Alloc find_alloc(store::Store& store, const std::optional<std::string>& id);

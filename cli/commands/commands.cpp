@@ -20,7 +20,14 @@ Commands all_commands() {
   add_log_commands(commands);
   add_status_commands(commands);
   add_job_stop_command(commands);
+  add_control_commands(commands);
+  add_update_commands(commands);
+  add_history_commands(commands);
+  add_dispatch_commands(commands);
   add_alloc_fs_command(commands);
+  add_service_commands(commands);
+  add_var_commands(commands);
+  add_system_commands(commands);
   commands.push_back({.name = "version", .summary = "Print the version", .run = print_version});
   return commands;
 }

@@ -12,6 +12,13 @@ void add_job_run_commands(Commands& commands);
 void add_log_commands(Commands& commands);
 void add_status_commands(Commands& commands);
 void add_job_stop_command(Commands& commands);
+void add_control_commands(Commands& commands);
+void add_update_commands(Commands& commands);
+void add_history_commands(Commands& commands);
+void add_dispatch_commands(Commands& commands);
 void add_alloc_fs_command(Commands& commands);
+void add_service_commands(Commands& commands);
+void add_var_commands(Commands& commands);
+void add_system_commands(Commands& commands);
 
 }  // namespace cli

@@ -256,6 +256,10 @@ std::string job_status_json(store::Store& store, const model::JobState& job, con
   return format_json(json::array({status}));  // Nomad prints a list of one.
 }
 
+std::string job_json(const model::JobState& job, const model::JobVersion& version) {
+  return format_json(job_object(job, version));
+}
+
 std::string inspect_json(const model::JobState& job, const model::JobVersion& version) {
   return format_json({{"Job", job_object(job, version)}});
 }

@@ -18,7 +18,8 @@ namespace cli {
                                         const std::vector<std::string>& unsupervised);
 [[nodiscard]] std::string job_status_json(store::Store& store, const model::JobState& job,
                                           const JobView& view);
-// {"Job": ...}, which `job run` reads back.
+[[nodiscard]] std::string job_json(const model::JobState& job, const model::JobVersion& version);
+// The same inside {"Job": ...}.
 [[nodiscard]] std::string inspect_json(const model::JobState& job,
                                        const model::JobVersion& version);
 [[nodiscard]] std::string history_json(const model::JobState& job,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "drivers/docker/docker.hpp"
 #include "os/files.hpp"
 
 namespace housekeeping {
@@ -13,6 +14,14 @@ bool is_alloc_id(std::string_view name) {
   });
 }
 
-bool remove_alloc_folder(const std::string& folder) { return os::remove_tree(folder); }
+bool remove_alloc_folder(const std::string& folder) {
+  if (os::remove_tree(folder)) return true;
+  try {
+    drivers::docker::remove_as_root(folder);
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
 
 }  // namespace housekeeping
