@@ -64,8 +64,7 @@ void fetch(const jobspec::Artifact& interpolated, const std::string& destination
   const Source source = read_source(interpolated);
   std::ignore = route_to(destination_on_host, context);  // Before a long download is wasted.
   const Staging staging(context.alloc_folder);
-  install(source, gather(source, staging, context), destination_on_host,
-          interpolated.chown ? context.user : "", context);
+  install(source, gather(source, staging, context), destination_on_host, context);
 } catch (const Permanent& error) {
   throw Permanent(with_source(interpolated, error));
 } catch (const std::runtime_error& error) {

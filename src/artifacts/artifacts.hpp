@@ -28,7 +28,6 @@ struct Context {
   std::string alloc_folder;        // Nothing is written outside it, even through symlinks.
   jobspec::StringMap environment;  // The caller's: proxies, and PATH for git.
   std::function<void(const std::string&)> progress;  // Called at most every few seconds.
-  std::string user;  // The task's, if it names one: an artifact with `chown` goes to that user.
   Limits limits;
   jobspec::Duration progress_interval = std::chrono::seconds(5);
 };

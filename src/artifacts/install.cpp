@@ -11,7 +11,6 @@
 #include "artifacts/folder.hpp"
 #include "jobspec/support/text.hpp"
 #include "os/files.hpp"
-#include "os/spawn.hpp"
 
 namespace artifacts {
 namespace {
@@ -67,14 +66,6 @@ void check_links_stay_in(const std::string& tree) {
   });
 }
 
-void give_to(const std::string& tree, const std::string& owner) {
-  const os::User user = os::find_user(owner);
-  walk(tree, [&](const std::string& path, const os::FileInfo&) {
-    if (lchown(path.c_str(), user.uid, user.gid) != 0)
-      os::throw_errno("cannot give it to " + owner);
-  });
-}
-
 }  // namespace
 
 jobspec::Strings route_to(const std::string& destination, const Context& context) {
@@ -92,13 +83,12 @@ jobspec::Strings route_to(const std::string& destination, const Context& context
 }
 
 void install(const Source& source, const std::string& tree, const std::string& destination,
-             const std::string& owner, const Context& context) {
+             const Context& context) {
   std::string chosen = find_subfolder(tree, source.subfolder);
   if (source.mode == Mode::file) chosen = only_file(chosen);
   const bool is_folder = own_info(chosen).is_folder();
   if (!is_folder && !own_info(chosen).is_regular()) throw Permanent("its subfolder is a link");
   check_links_stay_in(chosen);
-  if (!owner.empty()) give_to(chosen, owner);
 
   jobspec::Strings route = route_to(destination, context);
   const Folder alloc(context.alloc_folder);

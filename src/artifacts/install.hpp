@@ -11,8 +11,8 @@ namespace artifacts {
 // The steps from the allocation's folder to the destination. Throws Permanent if it lies outside.
 [[nodiscard]] jobspec::Strings route_to(const std::string& destination, const Context& context);
 
-// Takes from `tree` what the source's subfolder and mode ask for. `owner` may be empty.
+// Takes from `tree` what the source's subfolder and mode ask for.
 void install(const Source& source, const std::string& tree, const std::string& destination,
-             const std::string& owner, const Context& context);
+             const Context& context);
 
 }  // namespace artifacts
