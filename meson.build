@@ -76,12 +76,17 @@ endforeach
 # Each folder adds its sources under its own name, and becomes one static library.
 parts = {}
 subdir('jobspec')
+jobspec_parts = parts.keys()
 subdir('src')
 subdir('cli')
 
 archives = []
+jobspec_archives = []
 foreach name, sources : parts
   archives += static_library(name, sources, include_directories: includes, dependencies: libraries)
+  if name in jobspec_parts
+    jobspec_archives += archives[-1]
+  endif
 endforeach
 product = declare_dependency(
   link_with: archives,

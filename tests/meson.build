@@ -1,3 +1,5 @@
+subdir('fuzz')
+
 if not cpp.has_header('doctest/doctest.h')
   subdir_done()
 endif

@@ -19,12 +19,11 @@ std::string describe_token(const Token& token) {
   return quote(token.text);
 }
 
-// Whether the mistake is at the start of a placeholder, as in `count = [[ .count ]]`.
-bool is_in_placeholder(std::string_view text, std::size_t offset) {
-  constexpr std::size_t reach = 4;
-  const std::size_t start = offset - std::min(offset, reach);
-  const std::string_view near = text.substr(start, offset - start + 2);
-  return near.find("[[") != std::string_view::npos || near.find("{{") != std::string_view::npos;
+// Whether the line, or its value, is another tool's placeholder, as in `count = [[ .count ]]`.
+bool has_placeholder(std::string_view line) {
+  const std::string_view value = jobspec::trim_start(line.substr(line.find('=') + 1));
+  return value.starts_with("{{") || value.starts_with("[[ ") || value.starts_with("[[.") ||
+         value.starts_with("[[-");
 }
 
 }  // namespace
@@ -115,7 +114,8 @@ void Cursor::report(const SyntaxError& error) {
   if (faulty_line_end_ && error.offset <= *faulty_line_end_) return;
   faulty_line_end_ = line_end(error.offset);
   std::string hint = error.hint;
-  if (is_in_placeholder(text(), error.offset)) {
+  const std::size_t line_start = text().substr(0, error.offset).rfind('\n') + 1;
+  if (has_placeholder(text().substr(line_start, *faulty_line_end_ - line_start))) {
     hint = "if this is a template for Levant, nomad-pack or Jinja, render it first";
   }
   if (hint.empty()) hint = jobspec::lookalike_hint(text(), error.offset);

@@ -22,7 +22,7 @@ inline constexpr std::size_t max_work = 256 * mebibyte;
 namespace cost {
 inline constexpr std::size_t item = 32;  // What any value adds to the size of a collection.
 inline constexpr std::size_t step = 64;
-inline constexpr std::size_t syntax = 192;
+inline constexpr std::size_t syntax = 512;
 inline constexpr std::size_t node = 256;
 inline constexpr std::size_t mistake = 8192;
 inline constexpr std::size_t byte_examined = 4;

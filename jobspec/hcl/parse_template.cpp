@@ -99,7 +99,7 @@ class TemplateReader {
   }
 
   void add(TemplatePart part) {
-    cursor_.spend(sizeof(TemplatePart));
+    cursor_.spend(cost::syntax);
     parts_.push_back(std::move(part));
   }
 
@@ -149,8 +149,10 @@ class TemplateReader {
       keep(2);
       const bool is_hcl = is_meant_as_hcl(inside);
       if (style_ == Style::embedded && opener == "${" && !is_hcl) return;
-      if (error.offset > cursor_.line_end(start) && !is_hcl)
-        error = {start, 2, "this is never closed"};
+      const bool ran_past_line =
+          cursor_.rest().substr(0, error.offset - cursor_.offset()).find('\n') !=
+          std::string_view::npos;
+      if (ran_past_line && !is_hcl) error = {start, 2, "this is never closed"};
       if (!is_hcl)
         error.hint = fmt::format("to pass {0} on as text, write {1}{0}", opener, opener[0]);
       spoil(error);
@@ -238,7 +240,10 @@ Expression read_heredoc(Cursor& cursor) {
                       "a heredoc starts with <<NAME at the end of a line",
                       "put no quotes around the name, and nothing after it"};
   }
-  if (tail.ends_with('\r')) {
+  if (!tail.empty() && tail != "\r") {
+    cursor.report({opener.end(), tail.size(), "there is a space after the name of this heredoc",
+                   "end the line right after the name"});
+  } else if (!tail.empty()) {
     cursor.warn({opener.offset, opener.text.size(),
                  "this file has Windows (CRLF) line ends, and its heredocs keep them, as in Nomad",
                  "a shell script will not run with them: save the file with LF line ends"});

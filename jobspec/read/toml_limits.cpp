@@ -10,6 +10,8 @@ namespace {
 
 // The library searches its tables one by one.
 constexpr std::size_t max_toml_tables = 50000;
+// Each part of a header may make a table, but the first few mostly name tables that exist.
+constexpr std::size_t usual_header_depth = 10;
 
 // The offset after the string that starts at `start`.
 std::size_t past_toml_string(std::string_view text, std::size_t start) {
@@ -35,7 +37,7 @@ class TomlGauge {
   explicit TomlGauge(hcl::Budget& budget) : budget_(budget) {}
 
   void see(char c, const Span& span) {
-    if (c == '.') ++dots_;
+    if (c == '.' && ++dots_ > usual_header_depth) ++tables_;
     if (c == '=') {
       tables_ += dots_;
       key_depth_ = dots_;
@@ -49,7 +51,7 @@ class TomlGauge {
       depth_ = outer_depths_.back();
       outer_depths_.pop_back();
     }
-    if (c == '=' || c == ',' || c == '[' || c == '{') budget_.spend(hcl::cost::syntax, span);
+    if (c == '=' || c == ',' || c == '[' || c == '{') budget_.spend(hcl::cost::node, span);
     if (c == ',' || c == '\n') key_depth_ = 0;
     if (c == ',' || c == '\n' || c == '=') dots_ = 0;
     if (c != ' ' && c != '\t') starts_line_ = c == '\n';

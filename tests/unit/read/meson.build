@@ -1,0 +1,3 @@
+suites += {'read': files(
+  'read_test.cpp',
+)}
