@@ -1,9 +1,11 @@
 import os
 import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
-from harness import Runner
+from harness import BINARY, Runner
 
 
 @pytest.fixture
@@ -12,6 +14,23 @@ def runner(tmp_path):
     session = Runner(tmp_path)
     yield session
     session.clean_up()
+
+
+@pytest.fixture
+def unprivileged():
+    """As `runner`, but never root's. It is in the group of Docker's socket."""
+    with tempfile.TemporaryDirectory() as folder:
+        session = Runner(Path(folder))
+        if os.geteuid() == 0:
+            user, socket = 54321, Path("/var/run/docker.sock")
+            groups = [socket.stat().st_gid] if socket.exists() else []
+            session.identity = {"user": user, "group": user, "extra_groups": groups}
+            # Root's build folder may be closed to others.
+            session.identity["executable"] = shutil.copy(BINARY, folder)
+            session.env["HOME"] = folder
+            os.chown(folder, user, user)
+        yield session
+        session.clean_up()
 
 
 @pytest.fixture(scope="session")

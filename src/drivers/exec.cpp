@@ -99,7 +99,8 @@ std::string find_inside(const std::string& command, const Launch& launch, const 
     if (is_file(own) && os::is_inside(launch.task_folder(), own)) os::make_executable(own);
     return file;
   }
-  if (command.starts_with('/') && !os::exists(command)) return command;  // Let exec say why.
+  // It may lie behind an absolute link, which can only be followed from inside.
+  if (command.starts_with('/') && !os::exists(command)) return command;
   throw Unrecoverable(fmt::format(
       "command \"{}\" not found in the task's folder or on PATH ({}); of the host's folders, an "
       "exec task sees only /usr, /bin, /sbin, /lib and /etc",

@@ -72,6 +72,7 @@ class Runner:
         inherited = ("GITHUB_", "NOMAD_", "RUNNER_", "NO_COLOR")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(inherited)}
         self.started = []
+        self.identity = {}  # Options of subprocess.Popen that make it another user's.
 
     def write_job(self, tasks, name="j", type="batch", group=None, file=None, **job):
         """Writes a TOML job with one group, "g", and returns the file's name."""
@@ -91,7 +92,7 @@ class Runner:
         stdin = {} if "input" in options else {"stdin": subprocess.DEVNULL}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         text = {"encoding": "utf-8", "errors": "replace"}
-        return {"env": env, "cwd": self.folder, **stdin, **pipes, **text, **options}
+        return {"env": env, "cwd": self.folder, **stdin, **pipes, **text, **self.identity, **options}
 
     def call(self, *words, env=None, **options):
         command = [BINARY, *map(str, words)]
