@@ -56,18 +56,24 @@ class ContainerRun final : public Workload {
     return !pid || os::is_dying(*pid);
   }
 
+  // After any other signal that goes astray, SIGKILL is still to come.
   void stop(int signal) override {
+    if (!deliver(signal) && signal == SIGKILL) follower_->cancel();
+  }
+
+  void signal(int signal) override { deliver(signal); }
+
+ private:
+  // An engine that has gone is for the follower to report.
+  bool deliver(int signal) {
     try {
       container_.signal(signal);
+      return true;
     } catch (const std::exception&) {
-      // After any other signal, SIGKILL is still to come.
-      if (signal == SIGKILL) follower_->cancel();
+      return false;
     }
   }
 
-  void signal(int signal) override { container_.signal(signal); }
-
- private:
   static void connect(os::Fd& reader, os::Fd& writer) {
     os::Pipe pipe = os::make_pipe();
     reader = std::move(pipe.reader);
