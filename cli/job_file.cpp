@@ -4,10 +4,12 @@
 
 #include <set>
 
+#include "artifacts/artifacts.hpp"
 #include "drivers/driver.hpp"
 #include "jobspec/written.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "templates/templates.hpp"
 
 namespace cli {
 namespace {
@@ -28,6 +30,18 @@ class HostCheck {
   void check(const jobspec::Task& task, const jobspec::Block& written) {
     if (drivers_seen_.insert(task.driver).second) {
       report(task, written.span_of("driver"), drivers::driver_named(task.driver).why_unusable());
+    }
+    const auto templates = written.children("template");
+    for (std::size_t i = 0; i < templates.size(); ++i) {
+      const jobspec::Template& block = task.templates.at(i);
+      report(task, templates[i].span_of("data"),
+             templates::find_mistake(
+                 block.data, {block.destination, block.left_delimiter, block.right_delimiter}));
+    }
+    const auto artifacts = written.children("artifact");
+    for (std::size_t i = 0; i < artifacts.size(); ++i) {
+      report(task, artifacts[i].span_of("source"),
+             artifacts::why_unsupported(task.artifacts.at(i)));
     }
   }
 
