@@ -61,14 +61,6 @@ void add_command(Json& spec, const Json& config) {
   if (!command.empty()) spec["Cmd"] = command;
 }
 
-void add_environment(Json& spec, const Launch& launch, const Json& config) {
-  os::Environment environment = launch.environment;
-  for (const auto& [label, port] : value_at(config, "/port_map").items()) {
-    environment["NOMAD_PORT_" + jobspec::replace_all(label, "-", "_")] = port.dump();
-  }
-  spec["Env"] = os::assignments(environment);
-}
-
 void add_limits(Json& host, const Launch& launch, const Json& config) {
   jobspec::Resources resources = launch.resources;
   if (const auto hard_mb = number_at(config, "/memory_hard_limit"); hard_mb > 0) {
@@ -126,7 +118,9 @@ Json log_config(const Json& config) {
 }  // namespace
 
 Json container_spec(const Launch& launch, const Json& config) {
-  Json spec = {{"Image", image_of(config).text()}, {"User", launch.user}};
+  Json spec = {{"Image", image_of(config).text()},
+               {"User", launch.user},
+               {"Env", os::assignments(launch.environment)}};
   for (const PlainKey& key : plain_keys) {
     const Json& value = value_at(config, key.in_config);
     if (!value.is_null()) spec[Json::json_pointer(key.in_request)] = value;
@@ -135,7 +129,6 @@ Json container_spec(const Launch& launch, const Json& config) {
   spec["Labels"]["runner.task"] = launch.task;
   if (flag_at(config, "/healthchecks/disable")) spec["Healthcheck"]["Test"].push_back("NONE");
   add_command(spec, config);
-  add_environment(spec, launch, config);
 
   Json& host = spec["HostConfig"];
   host["AutoRemove"] = true;

@@ -105,10 +105,9 @@ TEST_CASE_FIXTURE(SpecFixture, "only a shared port is published beyond its own a
                        Unrecoverable);
 }
 
-TEST_CASE_FIXTURE(SpecFixture, "port_map moves the port and its variable") {
+TEST_CASE_FIXTURE(SpecFixture, "port_map publishes a port at another inside") {
   const Json mapped = spec(Json::parse(R"({"port_map": {"web": 80}})"));
   CHECK(mapped["HostConfig"]["PortBindings"]["80/tcp"][0]["HostPort"] == "20002");
-  CHECK(mapped["Env"] == Json::array({"NOMAD_PORT_web=80"}));
 }
 
 TEST_CASE_FIXTURE(SpecFixture, "a relative volume is the task's, unless a driver is named") {
