@@ -14,3 +14,11 @@ foreach name : ['expression', 'hcl', 'json', 'toml']
     build_by_default: false,
   )
 endforeach
+
+executable(
+  'fuzz-template',
+  'template.cpp',
+  dependencies: product,
+  link_args: '-fsanitize=fuzzer',
+  build_by_default: false,
+)
