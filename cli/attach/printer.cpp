@@ -28,6 +28,12 @@ std::string time_of_day(model::Wall time) {
                      milliseconds % 1000);
 }
 
+// A restart that was asked for, or follows an edit or a reboot, has no delay.
+bool is_retry(const model::Event& event) {
+  return event.type == EventType::restarting && !event.message.ends_with(" 0s") &&
+         event.message.find("restarting in") != std::string::npos;
+}
+
 bool is_trouble(const model::Event& event) {
   return event.fails_task || explains_failed_start(event) || event.type == EventType::not_ready ||
          event.type == EventType::timed_out;
@@ -62,6 +68,7 @@ std::string Printer::prefix(const Member& member, Stream stream, char mark) cons
 }
 
 void Printer::on_event(const Member& member, const model::Event& event) {
+  has_seen_failure_ |= event.fails_task;
   if (!shows(event)) return;
   if (settings_.events == Events::json) {
     console_.write(Stream::out, "", event_line(member, event));
@@ -72,17 +79,14 @@ void Printer::on_event(const Member& member, const model::Event& event) {
     line = fmt::format("\033[{}m{}\033[0m", is_trouble(event) ? 31 : 2, line);
   }
   console_.write(Stream::err, prefix(member, Stream::err, '>'), line + '\n');
-  hint_at_retries(member, event);
+  if (is_retry(event) && member.spec->restart.is_default) hint_at_retries();
 }
 
-void Printer::hint_at_retries(const Member& member, const model::Event& event) {
-  // A restart that was asked for, or is due to an edit, has no delay.
-  const bool is_retry = event.type == EventType::restarting && !event.message.ends_with(" 0s");
-  if (!is_retry || !member.spec->restart.is_default || std::exchange(has_hinted_, true)) return;
-  console_.say(fmt::format(
-      "Hint: {} is retried under the default restart policy. To turn retries off, run with -ci,\n"
-      "      or set attempts = 0 in a restart block and in a reschedule block.\n",
-      member.label));
+void Printer::hint_at_retries() {
+  if (std::exchange(has_hinted_, true)) return;
+  console_.say(
+      "Hint: this retry is due to a default policy. To turn retries off, run with -ci, or set\n"
+      "      attempts = 0 in a restart block and in a reschedule block.\n");
 }
 
 void Printer::on_output(const Member& member, Stream stream, std::string_view bytes) {

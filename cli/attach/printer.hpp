@@ -31,14 +31,18 @@ class Printer final : public Audience {
   void on_output(const Member& member, store::Stream stream, std::string_view bytes) override;
   void on_gap(const Member& member, store::Stream stream, std::uint64_t bytes) override;
 
+  // Says how to turn retries off, once.
+  void hint_at_retries();
+  [[nodiscard]] bool has_seen_failure() const { return has_seen_failure_; }
+
  private:
   [[nodiscard]] bool shows(const model::Event& event) const;
   [[nodiscard]] std::string prefix(const Member& member, store::Stream stream, char mark) const;
-  void hint_at_retries(const Member& member, const model::Event& event);
 
   Console& console_;
   Settings settings_;
   bool has_hinted_ = false;
+  bool has_seen_failure_ = false;
 };
 
 }  // namespace cli

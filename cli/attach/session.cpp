@@ -10,6 +10,7 @@
 #include "cli/attach/github.hpp"
 #include "cli/attach/summary.hpp"
 #include "cli/reports/text.hpp"
+#include "cli/screens/format.hpp"
 #include "jobspec/support/signals.hpp"
 #include "os/processes.hpp"
 
@@ -204,9 +205,25 @@ std::vector<model::Alloc> Session::read_allocs() {
 }
 
 void Session::update_status() {
-  if (!status_due_ || Clock::now() < *status_due_) return;
+  if (!is_status_stale_ || !(console_.has_colour(Stream::err) || printer_.has_seen_failure()))
+    return;
+  if (!status_due_) status_due_ = Clock::now() + status_delay;
+  if (Clock::now() < *status_due_) return;
   status_due_.reset();
-  console_.set_status(format_waiting(read_allocs()));
+  is_status_stale_ = false;
+  const std::vector<model::Alloc> allocs = read_allocs();
+  for (const model::Alloc& alloc : allocs) announce_reschedule(alloc);
+  console_.set_status(format_waiting(allocs));
+}
+
+// No task has an event for it, and the wait can be long.
+void Session::announce_reschedule(const model::Alloc& alloc) {
+  if (!alloc.follow_up || !alloc.next_id.empty() || !rescheduled_.insert(alloc.id).second) return;
+  say(fmt::format("{} will be replaced at {}", alloc.name(),
+                  format_time(alloc.follow_up->due_wall)));
+  const std::optional<model::JobVersion> version = store_->version(job_id_, alloc.job_version);
+  const jobspec::Group* group = version ? version->spec->find_group(alloc.group) : nullptr;
+  if (alloc.cause && group != nullptr && group->reschedule.is_default) printer_.hint_at_retries();
 }
 
 std::optional<int> Session::conclude(const control::Progress& progress) {
@@ -214,7 +231,7 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
     console_.say("Warning: " + as_text(progress.fault) + '\n');
   }
   last_fault_ = progress.fault;
-  if (!status_due_ && console_.has_colour(Stream::err)) status_due_ = Clock::now() + status_delay;
+  is_status_stale_ = true;
   if (progress.verdict) {
     const int code = show_verdict(*progress.verdict);
     return code == 0 && !progress.fault.empty() ? 2 : code;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "cli/attach/console.hpp"
@@ -60,6 +60,7 @@ class Session {
   void heed_lost_output();
   void stop_job(const std::string& reason, bool force);
   void update_status();
+  void announce_reschedule(const model::Alloc& alloc);
   std::vector<model::Alloc> read_allocs();
   std::optional<int> conclude(const control::Progress& progress);
   int show_verdict(const model::Verdict& verdict);
@@ -83,7 +84,9 @@ class Session {
   bool has_lost_output_ = false;
   std::string unsaid_;  // Signals are also heeded in the middle of a write.
   std::string last_fault_;
+  bool is_status_stale_ = false;
   std::optional<Clock::time_point> status_due_;
+  std::set<std::string> rescheduled_;
 };
 
 }  // namespace cli

@@ -17,8 +17,9 @@ Commands all_commands() {
   Commands commands;
   add_jobspec_commands(commands);
   add_job_run_commands(commands);
-  add_log_commands(commands);
   add_status_commands(commands);
+  add_job_logs_command(commands);
+  add_alloc_logs_command(commands);
   add_job_stop_command(commands);
   add_control_commands(commands);
   add_update_commands(commands);

@@ -9,7 +9,8 @@ namespace cli {
 
 void add_jobspec_commands(Commands& commands);
 void add_job_run_commands(Commands& commands);
-void add_log_commands(Commands& commands);
+void add_job_logs_command(Commands& commands);
+void add_alloc_logs_command(Commands& commands);
 void add_status_commands(Commands& commands);
 void add_job_stop_command(Commands& commands);
 void add_control_commands(Commands& commands);

@@ -5,11 +5,11 @@
 #include <system_error>
 
 #include "cli/commands/commands.hpp"
+#include "cli/job_file.hpp"
 #include "cli/output.hpp"
 #include "jobspec/parse.hpp"
 #include "jobspec/print.hpp"
 #include "jobspec/support/text.hpp"
-#include "os/environment.hpp"
 #include "os/files.hpp"
 
 namespace cli {
@@ -27,10 +27,8 @@ Syntax target_syntax(const Arguments& arguments) {
 
 int convert_jobspec(const Arguments& arguments) {
   const Syntax syntax = target_syntax(arguments);
-  const jobspec::Loaded loaded = jobspec::parse(
-      arguments.operands.front(), {.vars = arguments.values("var"),
-                                   .var_files = arguments.values("var-file"),
-                                   .environment = os::assignments(os::current_environment())});
+  const jobspec::Loaded loaded =
+      jobspec::parse(arguments.operands.front(), read_options(arguments));
   print_error(jobspec::render(loaded.diagnostics));
   if (!loaded.job) return 1;
   print(jobspec::convert(*loaded.job, syntax));
@@ -77,9 +75,7 @@ void add_jobspec_commands(Commands& commands) {
                       "are replaced by what they give, and comments are lost. The job is only "
                       "parsed, so any driver will do. The file \"-\" is standard input.",
        .operands = {{"FILE", Operand::Kind::file}},
-       .flags = {{"to", "SYNTAX", "toml (the default), hcl or json"},
-                 {"var", "NAME=VALUE", "Set a variable", true},
-                 {"var-file", "FILE", "Set variables from a file", true}},
+       .flags = {{"to", "SYNTAX", "toml (the default), hcl or json"}, var_flag, var_file_flag},
        .run = convert_jobspec});
   commands.push_back(
       {.name = "job init",

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -6,8 +7,10 @@
 #include "cli/commands/common.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
+#include "cli/reports/timeline.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/usage.hpp"
+#include "os/terminal.hpp"
 
 // The commands that only look. They read the database and start nothing.
 namespace cli {
@@ -101,12 +104,20 @@ std::string alloc_status_text(const AllocRecord& record, const Arguments& argume
                       arguments.has("stats") ? Stats::show : Stats::hide);
 }
 
+std::string alloc_timeline(store::Store& store, const model::Alloc& alloc) {
+  Roster roster(store, alloc.job_id);
+  return timeline_text(record_tasks(store, roster, alloc),
+                       os::terminal_size(STDOUT_FILENO).value_or(os::TerminalSize()).columns);
+}
+
 int alloc_status(const Arguments& arguments) {
   arguments.forbid_with("json", {"short", "verbose"});
   arguments.forbid_with("short", {"stats"});
+  arguments.forbid_with("timeline", {"json", "short", "stats", "verbose"});
   store::Store store = open_store(arguments);
   const AllocRecord record = find_record(store, arguments);
-  print(alloc_status_text(record, arguments));
+  print(arguments.has("timeline") ? alloc_timeline(store, record.alloc)
+                                  : alloc_status_text(record, arguments));
   warn_if_unsupervised(store, record.alloc.job_id);
   return 0;
 }
@@ -148,6 +159,7 @@ void add_status_commands(Commands& commands) {
                  {"short", "", "Show one line for each task"},
                  {"stats", "",
                   "Measure for a quarter of a second, and show CPU and memory in full"},
+                 {"timeline", "", "Draw a bar for each task, from waiting to stopping"},
                  {"verbose", "", "Show every event, whole ids and exact times"}},
        .run = alloc_status});
   commands.push_back({.name = "alloc checks",

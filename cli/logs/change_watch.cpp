@@ -1,10 +1,12 @@
 #include "cli/logs/change_watch.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <system_error>
 
+#include "cli/output.hpp"
 #include "os/files.hpp"
 #include "os/lock.hpp"
 
@@ -52,6 +54,14 @@ ChangeWatch::Changes ChangeWatch::take() {
   // A commit shows only after its last write to the file, and nothing announces that moment.
   is_commit_under_way_ = database_lock_ && os::is_locked(database_lock_.get());
   return changes;
+}
+
+bool can_follow(store::Store& store, const std::string& job_id) {
+  if (store.data_dir().is_supervised(job_id)) return true;
+  const std::optional<model::JobState> job = store.job(job_id);
+  if (!job || !job->needs_supervisor()) return true;
+  report_warning(fmt::format("job \"{}\" is not running; see `runner system resume`", job_id));
+  return false;
 }
 
 }  // namespace cli

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "os/folder_watch.hpp"
-#include "store/data_dir.hpp"
+#include "store/store.hpp"
 
 namespace cli {
 
@@ -43,5 +43,8 @@ class ChangeWatch {
   os::Fd database_lock_;
   bool is_commit_under_way_ = false;
 };
+
+// False, after a warning, for a job that has lost its supervisor: nothing would end the wait.
+[[nodiscard]] bool can_follow(store::Store& store, const std::string& job_id);
 
 }  // namespace cli

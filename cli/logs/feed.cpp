@@ -17,7 +17,8 @@ std::uint64_t end_of_run(const Log& log, std::uint64_t known,
                          std::span<const store::StoredEvent> events) {
   const model::Event& first = events.front().event;
   for (const auto& [sequence, event] : events) {
-    if (event.logs && event.task == first.task && event.alloc_id == first.alloc_id) {
+    const bool was_lost = event.exit && event.exit->code < 0;  // Nobody measured its output.
+    if (event.logs && !was_lost && event.task == first.task && event.alloc_id == first.alloc_id) {
       return log.part_of(*event.logs);
     }
   }

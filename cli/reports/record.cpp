@@ -16,9 +16,9 @@ constexpr std::uint64_t longest_tail = 16'384;
 std::string_view verb_for(model::Outcome outcome) {
   switch (outcome) {
     case model::Outcome::complete: return "succeeded";
-    case model::Outcome::failed: return "failed";
+    case model::Outcome::failed:
+    case model::Outcome::timeout: return "failed";
     case model::Outcome::stopped: return "was stopped";
-    case model::Outcome::timeout: return "timed out";
     case model::Outcome::lost: return "was lost";
   }
   return {};
@@ -97,9 +97,10 @@ const TaskRecord* JobRecord::culprit() const {
 }
 
 std::string JobRecord::headline() const {
-  const bool has_reason = verdict.cause && !verdict.cause->message.empty() && !has_passed();
-  return fmt::format("Job \"{}\" {}{}", id, verb_for(verdict.outcome),
-                     has_reason ? ": " + verdict.cause->message : "");
+  const std::string_view verb = verb_for(verdict.outcome);
+  const std::string reason = verdict.cause && !has_passed() ? verdict.cause->message : "";
+  const bool says_more = !reason.empty() && reason != fmt::format("the job {}", verb);
+  return fmt::format("Job \"{}\" {}{}", id, verb, says_more ? ": " + reason : "");
 }
 
 std::vector<TaskRecord> record_tasks(store::Store& store, Roster& roster,

@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <stdexcept>
 
-#include "cli/attach/printer.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/common.hpp"
+#include "cli/logs/change_watch.hpp"
+#include "cli/logs/roster.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/reports/text.hpp"
@@ -16,15 +17,6 @@ namespace {
 using store::Stream;
 
 constexpr long long default_tail_lines = 10;
-
-// With no supervisor nothing would ever end the wait.
-bool can_follow(store::Store& store, const std::string& job_id) {
-  if (store.data_dir().is_supervised(job_id)) return true;
-  const std::optional<model::JobState> job = store.job(job_id);
-  if (!job || !job->needs_supervisor()) return true;
-  report_warning(fmt::format("job \"{}\" is not running; see `runner system resume`", job_id));
-  return false;
-}
 
 // One stream of `alloc logs`, copied byte for byte.
 struct Copy {
@@ -72,11 +64,7 @@ Member chosen_member(store::Store& store, const Arguments& arguments) {
   if (arguments.has("task") && arguments.operand(1))
     throw std::runtime_error("the task is named twice");
   const auto name = arguments.has("task") ? arguments.value("task") : arguments.operand(1);
-  if (arguments.has("job") && !arguments.operand(0))
-    throw std::runtime_error("-job needs a job's id");
-  const model::Alloc alloc = arguments.has("job")
-                                 ? find_alloc_of_job(store, arguments.operands.at(0), name)
-                                 : find_alloc(store, arguments.operand(0));
+  const model::Alloc alloc = chosen_alloc(store, arguments, name);
   const std::string& task = choose_task(alloc, name).name;
   for (Member& member : Roster(store, alloc.job_id).members_of(alloc)) {
     if (member.spec->name == task) return std::move(member);
@@ -147,71 +135,9 @@ int print_alloc_logs(const Arguments& arguments) {
   return 0;
 }
 
-// With those of its children, which run a periodic or parameterized job's tasks.
-std::vector<model::Alloc> allocs_to_replay(store::Store& store, const model::JobState& job) {
-  std::vector<model::Alloc> allocs = allocs_of_this_life(store, job);
-  for (const store::JobSummary& other : store.jobs(job.id)) {
-    if (other.parent_id != job.id) continue;
-    std::ranges::move(store.allocs_of(other.id), std::back_inserter(allocs));
-  }
-  return allocs;
-}
-
-void require_task(const model::JobState& job, const std::string& name) {
-  std::vector<std::string> names;
-  for (const jobspec::Group& group : job.spec().groups) {
-    for (const jobspec::Task& task : group.tasks) names.push_back(task.name);
-  }
-  if (std::ranges::count(names, name) > 0) return;
-  throw std::runtime_error(fmt::format("job \"{}\" has {}", job.id, no_such("task", name, names)));
-}
-
-bool is_live(store::Store& store, const std::string& job_id) {
-  const std::vector<store::JobSummary> jobs = store.jobs(job_id);
-  return !jobs.empty() && jobs.front().id == job_id && !jobs.front().status.starts_with("dead");
-}
-
-void flush_or_throw(Console& console) {
-  console.flush();
-  errno = console.error(Stream::out);
-  if (errno == EPIPE) throw PipeClosed();
-  if (errno != 0) os::throw_errno("cannot write to standard output");
-}
-
-int print_job_logs(const Arguments& arguments) {
-  store::Store store = open_store(arguments);
-  const model::JobState job = find_job(store, arguments.operands.at(0));
-  const std::optional<std::string> task = arguments.value("task");
-  if (task) require_task(job, *task);
-  Console console;
-  Printer printer(console, {.events = Printer::Events::failed_starts, .only_task = task});
-  Feed feed(store, job.id, printer);
-  feed.replay([&] { return allocs_to_replay(store, job); });
-  if (arguments.has("f") && can_follow(store, job.id)) {
-    feed.watch_database();
-    for (feed.catch_up(); is_live(store, job.id); feed.catch_up()) {
-      flush_or_throw(console);
-      os::wait_readable({feed.fd()}, feed.patience());
-    }
-  }
-  feed.finish();
-  console.finish();
-  flush_or_throw(console);
-  return 0;
-}
-
 }  // namespace
 
-void add_log_commands(Commands& commands) {
-  commands.push_back(
-      {.name = "job logs",
-       .summary = "Print the output of all of a job's tasks, labelled",
-       .description = "It covers every run since the job was last started, replaced allocations "
-                      "included. Each line keeps its stream.",
-       .operands = {{"JOB", Operand::Kind::job}},
-       .flags = {{"f", "", "Follow the output until the job has ended"},
-                 {"task", "TASK", "Show only this task"}},
-       .run = print_job_logs});
+void add_alloc_logs_command(Commands& commands) {
   commands.push_back(
       {.name = "alloc logs",
        .summary = "Print one task's output as it was written",
@@ -225,7 +151,7 @@ void add_log_commands(Commands& commands) {
                  {"tail", "", "Start near the end: at the last 10 lines, unless -n or -c is given"},
                  {"n", "LINES", "Start this many lines before the end"},
                  {"c", "BYTES", "Start this many bytes before the end"},
-                 {"job", "", "ALLOC is a job's id: use its newest allocation"},
+                 job_flag,
                  {"task", "TASK", "The task, in place of the operand"}},
        .run = print_alloc_logs});
 }
