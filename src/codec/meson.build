@@ -2,4 +2,5 @@ parts += {'codec': files(
   'archive.cpp',
   'channel.cpp',
   'model.cpp',
+  'reports.cpp',
 )}

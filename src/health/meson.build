@@ -1,0 +1,4 @@
+parts += {'health': files(
+  'probe.cpp',
+  'watch.cpp',
+)}

@@ -1,0 +1,39 @@
+#include "os/fork.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <exception>
+#include <string>
+
+#include "os/fd.hpp"
+
+namespace os {
+
+int fork_running(const std::function<void()>& body) {
+  const int pid = fork();
+  if (pid < 0) throw_errno("cannot make a process");
+  if (pid > 0) return pid;
+  try {
+    body();
+  } catch (const std::exception& error) {
+    (void)write_all(STDERR_FILENO, std::string("runner: ") + error.what() + "\n");
+    _exit(1);
+  }
+  _exit(0);
+}
+
+void die_with_socket(int socket) {
+  // SIGIO would also come when there is room to write again; a short report never fills a socket.
+  fcntl(socket, F_SETOWN, getpid());
+  fcntl(socket, F_SETSIG, SIGKILL);
+  fcntl(socket, F_SETFL, fcntl(socket, F_GETFL) | O_ASYNC);
+  if (wait_readable({socket}, std::chrono::nanoseconds(0))) _exit(0);
+}
+
+void exit_at_once(int code) { _exit(code); }
+
+void forget_children() { std::signal(SIGCHLD, SIG_IGN); }
+
+}  // namespace os

@@ -1,0 +1,47 @@
+#include "os/pipes.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace os {
+
+void widen_pipe(int pipe) { fcntl(pipe, F_SETPIPE_SZ, 1 << 20); }
+
+std::optional<std::size_t> move_from_pipe(int pipe, int file, std::size_t most) {
+  const ssize_t count = splice(pipe, nullptr, file, nullptr, most, SPLICE_F_NONBLOCK);
+  if (count <= 0) return std::nullopt;
+  return count;
+}
+
+std::size_t write_some(int file, std::string_view bytes) {
+  std::size_t written = 0;
+  while (written < bytes.size()) {
+    const ssize_t count = write(file, bytes.data() + written, bytes.size() - written);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) break;
+    written += count;
+  }
+  return written;
+}
+
+std::size_t seek_end(int file) { return std::max<off_t>(lseek(file, 0, SEEK_END), 0); }
+
+Fd make_memory_file() { return own(memfd_create("output", MFD_CLOEXEC), "cannot keep output"); }
+
+std::string read_head(int file, std::size_t most) {
+  std::string bytes(most, '\0');
+  bytes.resize(std::max<ssize_t>(pread(file, bytes.data(), most, 0), 0));
+  return bytes;
+}
+
+bool is_unlinked(int file) {
+  struct stat status{};
+  return fstat(file, &status) == 0 && status.st_nlink == 0;
+}
+
+}  // namespace os

@@ -1,0 +1,11 @@
+parts += {'setup': files(
+  'config.cpp',
+  'fetch.cpp',
+  'folders.cpp',
+  'node.cpp',
+  'ports.cpp',
+  'render.cpp',
+  'sandbox.cpp',
+  'services.cpp',
+  'task_context.cpp',
+)}
