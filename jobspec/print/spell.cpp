@@ -26,11 +26,13 @@ bool has_only_plain_keys(const Node& object) {
   return std::ranges::all_of(object.members, is_plain_name, &Member::key);
 }
 
-// A block drops its nulls, and can have no quoted key.
+// A block drops its nulls, turns its objects into lists, and can have no quoted key.
 bool can_be_block(const Node& node) {
-  const auto is_null = [](const Member& member) { return member.value.kind == Kind::null; };
+  const auto would_change = [](const Member& member) {
+    return member.value.kind == Kind::null || member.value.kind == Kind::object;
+  };
   return node.kind == Kind::object && has_only_plain_keys(node) &&
-         std::ranges::none_of(node.members, is_null);
+         std::ranges::none_of(node.members, would_change);
 }
 
 // In such a body, an object written in place reads as a list of one object. So that is how a
@@ -102,7 +104,8 @@ void add_toml_tables(Node& body, const Entry& entry) {
                                       .is_block = member.is_block,
                                       .value = spell_body(block, Syntax::toml, Naming::by_label)});
     }
-  } else if (entry.blocks.size() == 1) {
+  } else if (entry.field->type == Type::block ||
+             (type == &network_block && entry.blocks.size() == 1)) {
     member.value = spell_body(entry.blocks.front(), Syntax::toml, Naming::by_field);
   } else {
     member.value.kind = Kind::list;

@@ -117,8 +117,9 @@ std::optional<Parameterized> resolve_parameterized(const Settings& parameterized
 
 int resolve_count(const Settings& group) {
   const Settings scaling = group.child("scaling");
-  return !group.sets("count") && scaling.sets("min") ? scaling.integer("min")
-                                                     : group.integer("count");
+  const int count =
+      !group.sets("count") && scaling.sets("min") ? scaling.integer("min") : group.integer("count");
+  return group.is_system() ? std::min(count, 1) : count;
 }
 
 std::vector<Settings> networks_of(const Settings& group) {

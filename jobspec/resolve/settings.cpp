@@ -32,7 +32,9 @@ std::string_view Settings::scalar(std::string_view field) const {
   return type_->at(field).default_for(job_type_);
 }
 
-std::string Settings::text(std::string_view field) const { return std::string(scalar(field)); }
+std::string Settings::text(std::string_view field) const {
+  return type_->at(field).as_read(scalar(field));
+}
 
 int Settings::integer(std::string_view field) const {
   using Limits = std::numeric_limits<int>;
@@ -65,7 +67,7 @@ StringMap Settings::map(std::string_view field) const {
 
 int Settings::place_among_allowed(std::string_view field) const {
   const Strings words = type_->at(field).allowed_values();
-  const auto found = std::ranges::find(words, scalar(field));
+  const auto found = std::ranges::find(words, text(field));
   return found == words.end() ? 0 : static_cast<int>(found - words.begin());
 }
 

@@ -1,6 +1,7 @@
 #include "jobspec/schema/field.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include "jobspec/support/text.hpp"
@@ -24,6 +25,19 @@ std::string_view Field::default_for(std::string_view job_type) const {
 
 std::vector<std::string> Field::allowed_values() const {
   return allowed.empty() ? std::vector<std::string>{} : split(allowed, " ");
+}
+
+std::string Field::as_read(std::string_view text) const {
+  std::string read(text);
+  if (is_caseless) {
+    for (char& c : read) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  }
+  return read;
+}
+
+bool Field::allows(std::string_view text) const {
+  const std::vector<std::string> words = allowed_values();
+  return words.empty() || std::ranges::find(words, as_read(text)) != words.end();
 }
 
 const Field* BlockType::find(std::string_view field) const {

@@ -59,6 +59,7 @@ struct Field {
   std::string_view json_prefix;  // JSON puts this before the value.
   bool is_label = false;
   bool is_required = false;
+  bool is_caseless = false;       // It is read in lower case.
   bool may_be_attribute = false;  // HCL takes `name = {…}` as well as `name {…}`.
 
   // Clang can evaluate this only if it is defined before its users.
@@ -73,6 +74,7 @@ struct Field {
   [[nodiscard]] constexpr Field addition() const { return with(&Field::role, Role::addition); }
   [[nodiscard]] constexpr Field nullable() const { return with(&Field::unset, Unset::null); }
   [[nodiscard]] constexpr Field required() const { return with(&Field::is_required, true); }
+  [[nodiscard]] constexpr Field caseless() const { return with(&Field::is_caseless, true); }
   [[nodiscard]] constexpr Field or_attribute() const {
     return with(&Field::may_be_attribute, true);
   }
@@ -106,6 +108,8 @@ struct Field {
   [[nodiscard]] Type element_type() const;
   [[nodiscard]] std::string_view default_for(std::string_view job_type) const;
   [[nodiscard]] std::vector<std::string> allowed_values() const;
+  [[nodiscard]] std::string as_read(std::string_view text) const;
+  [[nodiscard]] bool allows(std::string_view text) const;
 };
 
 struct BlockType {

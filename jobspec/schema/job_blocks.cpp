@@ -5,7 +5,7 @@ namespace rows {
 namespace {
 
 constexpr auto update_fields = all_nullable(std::array{
-    duration("stagger", "Stagger", "Pause between nodes.").or_else("30s").idle(),
+    duration("stagger", "Stagger", "Pause between nodes.").or_else("30s").from(1).idle(),
     integer("max_parallel", "MaxParallel", "Allocations replaced at once; 0 replaces all.")
         .or_else("1"),
     text("health_check", "HealthCheck", "What makes an allocation healthy.")
@@ -97,7 +97,7 @@ constexpr std::array volume_fields{
     label("Name"),
     text("type", "Type", "Either kind is a folder that outlives the job.")
         .one_of("host csi")
-        .required(),
+        .or_else("host"),
     text("source", "Source", "The folder's name; `-volume SOURCE=PATH` chooses its place.")
         .required(),
     boolean("read_only", "ReadOnly", "No task may write to it."),
@@ -181,7 +181,7 @@ constexpr auto job_fields = all_nullable(std::array{
     text("type", "Type", "A service stays up; a batch job ends.")
         .one_of("service batch system sysbatch")
         .or_else("service"),
-    integer("priority", "Priority", "Shown only.").or_else("50").up_to(32766),
+    integer("priority", "Priority", "Shown only.").or_else("50").up_to(100),
     boolean("all_at_once", "AllAtOnce", "Place all or none.").or_else("false").idle(),
     texts("datacenters", "Datacenters", "Shown only: this host is in all of them.").or_else("*"),
     text("node_pool", "NodePool", "Shown only.").or_else("default"),

@@ -18,11 +18,12 @@ constexpr std::array check_fields{
     text("name", "Name", "Made from the service's, unless set."),
     text("type", "Type", "How to probe. `grpc` is probed as `tcp`.")
         .one_of("tcp http script grpc")
+        .caseless()
         .required(),
     text("command", "Command", "For `script`."),
     texts("args", "Args", "For `script`."),
     text("path", "Path", "For `http`."),
-    text("protocol", "Protocol", "For `http`: `http` unless set to `https`."),
+    text("protocol", "Protocol", "For `http`: `http` unless set to `https`.").caseless(),
     text("port", "PortLabel", "The service's, unless set."),
     boolean("expose", "Expose", "Through a Connect proxy.").idle(),
     text("address_mode", "AddressMode", "Which address to probe.")

@@ -27,13 +27,23 @@ void report_other_driver(const Block& task, Findings& findings) {
   }
 }
 
-void check_published_ports(const Block& config, const Declared& ports, Findings& findings) {
+// A container that shares a network publishes nothing, so Nomad never looks at its labels.
+bool shares_network(const Block& config, const Settings& group) {
+  const std::string_view mode = config.text("network_mode");
+  return mode == "host" || mode.starts_with("container:") ||
+         (mode.empty() && group.child("network").text("mode") != "host");
+}
+
+void check_published_ports(const Block& config, const GroupScope& scope, Findings& findings) {
+  const Declared& ports = scope.ports;
   const auto check = [&](const std::string& label, const Span& span) {
     if (has_runtime_part(label) || !ports.lacks(label)) return;
-    findings.error(span, fmt::format("this group has no port \"{}\"", label),
-                   ports.names.empty() || parse_integer(label)
-                       ? "this takes the label of a port in the group's network block"
-                       : findings.suggest(label, ports.names));
+    findings.diagnostics().push_back(
+        {span, fmt::format("this group has no port \"{}\"", label),
+         ports.names.empty() || parse_integer(label)
+             ? "this takes the label of a port in the group's network block"
+             : findings.suggest(label, ports.names),
+         shares_network(config, scope.group) ? Severity::warning : Severity::error});
   };
   if (const Entry* listed = config.find("ports")) {
     for (const Node& label : listed->value.items) check(label.text, label.span);
@@ -59,7 +69,7 @@ void check_driver(const Settings& task, const GroupScope& scope, Findings& findi
   const std::optional<Block> config = decode_config(block, findings.diagnostics());
   if (!config) return report_other_driver(block, findings);
   check_rows(*config, findings);
-  check_published_ports(*config, scope.ports, findings);
+  check_published_ports(*config, scope, findings);
   check_pull_timeout(*config, findings);
 }
 

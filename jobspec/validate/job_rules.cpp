@@ -104,9 +104,7 @@ void check_size(const Settings& job, Findings& findings) {
 bool has_known_type(const Settings& job) {
   const Entry* type = job.block().find("type");
   if (type == nullptr) return !job.block().is_damaged;
-  const Strings types = type->field->allowed_values();
-  return type->value.kind != Node::Kind::invalid &&
-         std::ranges::find(types, job.job_type()) != types.end();
+  return type->value.kind != Node::Kind::invalid && type->field->allows(job.job_type());
 }
 
 void check_job(const Settings& job, Findings& findings) {

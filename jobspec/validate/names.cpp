@@ -25,10 +25,7 @@ bool is_reserved_name(std::string_view name) {
 
 void add_spellings(NameSet& names, std::string name) {
   names.insert(name);
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.'; }, '_');
-  names.insert(name);
-  std::ranges::replace(name, '.', '_');
+  std::ranges::replace(name, '-', '_');
   names.insert(std::move(name));
 }
 

@@ -129,7 +129,12 @@ void check_leader(const std::vector<Stage>& stages, Findings& findings) {
 
 void check_main_task(const Block& group, const std::vector<Stage>& stages, Findings& findings) {
   const auto is_main = [](const Stage& stage) { return stage.lifecycle.hook == Hook::main; };
-  if (group.is_damaged || std::ranges::any_of(stages, is_main)) return;
+  // Connect, which is refused, would bring a gateway's task.
+  const auto has_connect = [](const Block& service) { return service.has("connect"); };
+  if (group.is_damaged || std::ranges::any_of(stages, is_main) ||
+      std::ranges::any_of(group.children("service"), has_connect)) {
+    return;
+  }
   findings.error(
       group.span,
       fmt::format("group \"{}\" has no {}task", group.name(), stages.empty() ? "" : "main "),

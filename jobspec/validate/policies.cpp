@@ -66,21 +66,21 @@ void check_restart_policy(const Settings& restart, Findings& findings) {
   }
 }
 
+// As in Nomad: with a constant delay all the attempts must fit, and otherwise the last.
 bool do_attempts_fit(const Settings& reschedule) {
   const auto growth = reschedule.choice<DelayFunction>("delay_function");
-  const Duration longest = reschedule.duration("max_delay");
-  Duration left = reschedule.duration("interval");
+  const int attempts = reschedule.integer("attempts");
+  const Duration interval = reschedule.duration("interval");
   Duration delay = reschedule.duration("delay");
+  if (growth == DelayFunction::constant) return delay <= interval / attempts;
+  const Duration longest = reschedule.duration("max_delay");
   Duration previous{};
-  int attempts = reschedule.integer("attempts");
-  for (; attempts > 0 && growth != DelayFunction::constant && delay < longest; --attempts) {
-    if (delay > left) return false;
-    left -= delay;
+  for (int attempt = 1; attempt < attempts && delay < longest; ++attempt) {
     const Duration step = growth == DelayFunction::exponential ? delay : previous;
     previous = delay;
     delay += std::min(step, longest - delay);
   }
-  return attempts <= 0 || delay <= left / attempts;
+  return delay < interval;
 }
 
 void check_reschedule(const Settings& reschedule, Findings& findings) {
@@ -113,7 +113,10 @@ void check_reschedule(const Settings& reschedule, Findings& findings) {
 
 void check_update(const Settings& update, Findings& findings) {
   if (!update.is_written() || !is_intact(update.block())) return;
-  if (update.is_batch()) return findings.note_idle(update.span_of(""), "update (in a batch job)");
+  if (update.is_batch()) {
+    return findings.error(update.span_of(""),
+                          fmt::format("a {} job may not have an update block", update.job_type()));
+  }
   check_shorter(update, "min_healthy_time", "healthy_deadline", findings);
   check_shorter(update, "healthy_deadline", "progress_deadline", findings);
   if (update.boolean("auto_promote") && update.integer("canary") == 0) {
@@ -144,10 +147,10 @@ void check_disconnect(const Settings& group, Findings& findings) {
 
 void check_count(const Settings& group, Findings& findings) {
   const int count = resolve_count(group);
-  if (group.is_system() && count > 1) {
+  if (group.is_system() && group.integer("count") > 1) {
+    if (group.is_batch()) return findings.note_idle(group.block(), {"count"}, "in a sysbatch job");
     findings.error(group.span_of("count"),
-                   fmt::format("a {} job runs once on each host, so count may not be {}",
-                               group.job_type(), count));
+                   "a system job runs once on each host, so count may not be above 1");
   }
   const Settings scaling = group.child("scaling");
   if (count < 0 || !scaling.sets("max")) return;
@@ -169,6 +172,9 @@ void check_policies(const GroupScope& scope, Findings& findings) {
   check_reschedule(group.child("reschedule", &scope.job), findings);
   check_update(group.child("update", &scope.job), findings);
   check_restart_policy(group.child("restart"), findings);
+  if (group.sets("migrate") && group.job_type() != "service") {
+    findings.error(group.span_of("migrate"), "only a service job may have a migrate block");
+  }
   for (const Settings& task : group.children("task")) {
     if (task.sets("restart")) check_restart_policy(task.child("restart", &group), findings);
   }

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cctype>
 
 #include "jobspec/schema/blocks.hpp"
@@ -17,9 +16,8 @@ std::string as_hint(std::string_view summary) {
 }
 
 void check_allowed(const Field& field, const Node& value, Findings& findings) {
-  if (field.allowed.empty() || value.text.empty()) return;
+  if (value.text.empty() || field.allows(value.text)) return;
   const Strings words = field.allowed_values();
-  if (std::ranges::find(words, value.text) != words.end()) return;
   std::string hint = did_you_mean(value.text, words);
   if (value.text.starts_with("${") && value.text.ends_with('}')) hint = "put the word in quotes";
   findings.error(value.span,

@@ -28,6 +28,7 @@ struct GroupScope {
 void check_rows(const Block& block, Findings& findings);
 
 void check_job(const Settings& job, Findings& findings);
+void check_placement(const Settings& owner, Findings& findings);
 void check_policies(const GroupScope& scope, Findings& findings);
 void check_network(const GroupScope& scope, Findings& findings);
 void check_order(const GroupScope& scope, Findings& findings);
@@ -44,6 +45,7 @@ void check_runtime_names(const Settings& job, Findings& findings);
 Declared check_unique_labels(const Block& parent, std::string_view field, Findings& findings);
 // For a field that holds a port's label or its number.
 void check_port_reference(const Block& block, const GroupScope& scope, Findings& findings);
+void check_regular_expression(const Block& block, std::string_view field, Findings& findings);
 void check_signal_name(const Block& block, std::string_view field, Findings& findings);
 
 }  // namespace jobspec

@@ -45,21 +45,38 @@ class ServiceRules {
             written.span_of("name"),
             fmt::format("there is a service \"{}\" on this port already", service.name));
       }
-      check_name(written.block(), service);
-      check_address(written.block(), service);
-      check_references(written.block(), task);
-      const Check* check = service.checks.data();
-      for (const Block& each : written.block().children("check")) {
-        check_references(each, task);
-        check_probe(each, *check++, service);
-      }
-      if (service.checks.empty()) {
-        findings_.note_idle(written.block(), {"check_restart", "task"}, "without a check");
-      }
+      check_service(written.block(), service, task);
     }
   }
 
  private:
+  void check_service(const Block& written, const Service& service, const Settings* task) {
+    check_name(written, service);
+    check_provider(written, service);
+    check_address(written, service, task != nullptr);
+    check_port_reference(written, scope_, findings_);
+    if (service.checks.empty()) {
+      return findings_.note_idle(written, {"check_restart", "task"}, "without a check");
+    }
+    check_task_reference(written, task);
+    const Check* check = service.checks.data();
+    for (const Block& each : written.children("check")) {
+      check_address_mode(each, task != nullptr);
+      check_port_reference(each, scope_, findings_);
+      check_task_reference(each, task);
+      check_probe(each, *check++, service);
+    }
+  }
+
+  void check_provider(const Block& written, const Service& service) {
+    if (!written.type->at("provider").allows(service.provider)) return;
+    if (provider_.empty()) provider_ = service.provider;
+    if (service.provider == provider_) return;
+    findings_.error(
+        written.span_of("provider"),
+        fmt::format("a group's services share one provider, and the first has \"{}\"", provider_));
+  }
+
   void check_name(const Block& written, const Service& service) {
     if (is_dns_label(with_letters_for_runtime_parts(service.name))) return;
     findings_.error(written.span_of("name"),
@@ -68,33 +85,43 @@ class ServiceRules {
                                 written.has("name") ? "use" : "give the service a name of"));
   }
 
-  void check_address(const Block& written, const Service& service) {
-    if (service.address.empty() || service.address_mode == "auto") return;
-    findings_.error(later_of(written.span_of("address"), written.span_of("address_mode")),
-                    R"(address needs address_mode = "auto")");
+  void check_address(const Block& written, const Service& service, bool is_in_task) {
+    check_address_mode(written, is_in_task);
+    if (!service.address.empty() && service.address_mode != "auto") {
+      findings_.error(later_of(written.span_of("address"), written.span_of("address_mode")),
+                      R"(address needs address_mode = "auto")");
+    }
+    if (is_in_task && parse_integer(service.port) && scope_.ports.lacks(service.port) &&
+        service.address_mode != "driver" && service.address.empty()) {
+      findings_.error(
+          written.span_of("port"), fmt::format("this group has no port \"{}\"", service.port),
+          R"(a task's service takes a label, or a number with address_mode = "driver")");
+    }
   }
 
-  void check_references(const Block& written, const Settings* task) {
-    check_port_reference(written, scope_, findings_);
+  void check_address_mode(const Block& written, bool is_in_task) {
+    const std::string_view mode = written.text("address_mode");
+    if (is_in_task ? !mode.starts_with("alloc") : mode != "driver") return;
+    findings_.error(written.span_of("address_mode"),
+                    fmt::format("address_mode \"{}\" is only for a {}'s service", mode,
+                                is_in_task ? "group" : "task"));
+  }
+
+  void check_task_reference(const Block& written, const Settings* task) {
     const std::string_view named = written.text("task");
-    if (task == nullptr && !named.empty() && scope_.tasks.lacks(named)) {
+    if (named.empty()) return;
+    if (task == nullptr && scope_.tasks.lacks(named)) {
       findings_.error(written.span_of("task"), fmt::format("this group has no task \"{}\"", named),
                       findings_.suggest(named, scope_.tasks.names));
-    } else if (task != nullptr && !named.empty() && named != task->block().name()) {
+    } else if (task != nullptr && named != task->block().name()) {
       findings_.error(written.span_of("task"), "a task's service may not name another task",
                       "move the service to the group");
-    }
-    if (task == nullptr && written.text("address_mode") == "driver") {
-      findings_.error(written.span_of("address_mode"),
-                      R"(address_mode "driver" is only for a task's service)");
     }
   }
 
   void check_probe(const Block& written, const Check& check, const Service& service) {
     const Entry* type = written.find("type");
-    if (type == nullptr || !is_intact(written)) return;
-    const Strings types = type->field->allowed_values();
-    if (std::ranges::find(types, type->value.text) == types.end()) return;
+    if (type == nullptr || !is_intact(written) || !type->field->allows(type->value.text)) return;
 
     check_pace(written, "interval", check.interval);
     check_pace(written, "timeout", check.timeout);
@@ -105,7 +132,7 @@ class ServiceRules {
                           "in no http check");
     }
     if (check.type == CheckType::script) {
-      check_script(written, check, service);
+      check_script(written, check);
     } else {
       findings_.note_idle(written, {"command", "args"}, "in no script check");
       if (check.port.empty()) {
@@ -113,9 +140,22 @@ class ServiceRules {
                         "set port in the check or in its service");
       }
     }
-    if (check.restart.limit > 0 && check.on_update == "ignore") {
+    if (service.provider == "nomad" && check.type > CheckType::http) {
+      findings_.error(written.span_of("type"), R"(provider "nomad" has only tcp and http checks)",
+                      "leave out provider: the default has them all, and needs no Consul here");
+    }
+    check_on_update(written, check);
+  }
+
+  void check_on_update(const Block& written, const Check& check) {
+    if (!written.has("check_restart")) return;
+    if (check.on_update == "ignore") {
       findings_.error(written.span_of("on_update"),
                       R"(on_update = "ignore" does not go with check_restart)");
+    } else if (check.on_update == "ignore_warnings" && !check.restart.ignore_warnings) {
+      findings_.error(
+          written.span_of("on_update"),
+          R"(on_update = "ignore_warnings" needs ignore_warnings in check_restart too)");
     }
   }
 
@@ -138,21 +178,17 @@ class ServiceRules {
     }
   }
 
-  void check_script(const Block& written, const Check& check, const Service& service) {
+  void check_script(const Block& written, const Check& check) {
     if (check.command.empty()) findings_.error(written.span, "this script check has no command");
     if (check.task.empty()) {
       findings_.error(written.span, "this script check has no task to run in",
                       "set task in the check or in its service");
     }
-    if (service.provider == "nomad") {
-      findings_.error(
-          written.span_of("type"), R"(provider "nomad" has only tcp and http checks)",
-          "leave out provider: the default has script checks, and needs no Consul here");
-    }
   }
 
   const GroupScope& scope_;
   Findings& findings_;
+  std::string provider_;  // Of the first service.
 };
 
 }  // namespace

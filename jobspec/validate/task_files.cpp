@@ -97,9 +97,7 @@ void check_templates(const Settings& task, Findings& findings) {
 
 void check_checksum(const Node& checksum, Findings& findings) {
   const std::string_view text = trim(checksum.text);
-  if (checksum.kind == Node::Kind::invalid || has_runtime_part(text) || text.starts_with("file:")) {
-    return;
-  }
+  if (checksum.kind == Node::Kind::invalid || has_runtime_part(text)) return;
   const std::map<std::string_view, std::size_t> digits{
       {"md5", 32}, {"sha1", 40}, {"sha256", 64}, {"sha512", 128}};
   const std::size_t colon = text.find(':');
@@ -139,11 +137,20 @@ void check_volume_mount(const Block& mount, const Declared& volumes, Findings& f
 }  // namespace
 
 void check_volumes(const GroupScope& scope, Findings& findings) {
+  const bool has_canaries = scope.group.child("update", &scope.job).integer("canary") > 0;
   for (const Block& volume : scope.group.block().children("volume")) {
     const Strings parts = split(volume.text("source"), "/");
-    if (volume.text("source") != "." && std::ranges::find(parts, "..") == parts.end()) continue;
-    findings.error(volume.span_of("source"), "a volume's source is a name, not a path",
-                   "choose its place with -volume SOURCE=PATH");
+    if (volume.text("source") == "." || std::ranges::find(parts, "..") != parts.end()) {
+      findings.error(volume.span_of("source"), "a volume's source is a name, not a path",
+                     "choose its place with -volume SOURCE=PATH");
+    }
+    if (has_canaries && volume.text("per_alloc") == "true") {
+      findings.error(volume.span_of("per_alloc"), "per_alloc does not go with canaries");
+    }
+    for (const std::string_view mode : {"access_mode", "attachment_mode"}) {
+      if (volume.text("type") != "csi" || volume.has(mode) || volume.is_damaged) continue;
+      findings.error(volume.span, fmt::format("this csi volume has no {}", mode));
+    }
   }
 }
 

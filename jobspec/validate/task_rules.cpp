@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "jobspec/support/signals.hpp"
 #include "jobspec/support/text.hpp"
@@ -39,6 +38,8 @@ void check_resources(const Settings& resources, Findings& findings) {
   if (resources.integer("cores") > 0 && resources.sets("cpu") && resources.integer("cpu") > 0) {
     findings.error(later_of(resources.span_of("cpu"), resources.span_of("cores")),
                    "cpu and cores may not both be set");
+  } else if (resources.integer("cores") == 0 && resources.block().text("cpu") == "0") {
+    findings.error(resources.span_of("cpu"), "cpu must be at least 1, not 0");
   }
   const int limit = resources.integer("memory_max");
   if (limit > 0 && limit < resources.integer("memory") && is_intact(resources.block())) {
@@ -59,13 +60,6 @@ void check_log_space(const Settings& task, const Settings& group, Findings& find
                              "size of the ephemeral_disk ({} MB)",
                              task.block().name(), needed, disk.integer("size")),
                  "raise the group's ephemeral_disk size, or lower max_files or max_file_size");
-}
-
-void check_log_pattern(const Block& ready, Findings& findings) {
-  if (!ready.has("log")) return;
-  const RE2 pattern(std::string(ready.text("log")), RE2::Quiet);
-  if (pattern.ok()) return;
-  findings.error(ready.span_of("log"), "log is no regular expression: " + pattern.error());
 }
 
 void check_ready(const Settings& task, const GroupScope& scope, Findings& findings) {
@@ -96,7 +90,7 @@ void check_ready(const Settings& task, const GroupScope& scope, Findings& findin
     findings.error(ready->span_of("log"), "ready cannot read a log that is disabled");
   }
   check_port_reference(*ready, scope, findings);
-  check_log_pattern(*ready, findings);
+  check_regular_expression(*ready, "log", findings);
 }
 
 }  // namespace

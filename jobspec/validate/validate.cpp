@@ -57,9 +57,11 @@ void validate(const Block& job, Diagnostics& diagnostics) {
   const Settings settings = job_settings(job);
   check_rows(job, findings);
   check_job(settings, findings);
+  check_placement(settings, findings);
   for (const Settings& group : settings.children("group")) check_group(group, settings, findings);
   check_runtime_names(settings, findings);
-  findings.warn_of_idle();
+  // Beside an error it would only distract.
+  if (!has_errors(diagnostics)) findings.warn_of_idle();
 }
 
 }  // namespace jobspec

@@ -153,7 +153,6 @@ std::string gateway_of(const Json& range) {
 void add_network(Json& spec, const Launch& launch, const Json& config) {
   const Sandbox& sandbox = launch.sandbox;
   const std::string network = network_of(sandbox, config);
-  const std::vector<model::AssignedPort> ports = ports_named_in(config, sandbox);
   Json& host = spec["HostConfig"];
   if (!network.empty()) host["NetworkMode"] = network;
   add_endpoint(spec, network, config);
@@ -162,7 +161,9 @@ void add_network(Json& spec, const Launch& launch, const Json& config) {
   add_dns(host, overlaid(sandbox.dns, dns_in(config)));
   if (config.contains("extra_hosts")) host["ExtraHosts"] = config["extra_hosts"];
   if (network == "host" || network == "none") return;
-  for (const model::AssignedPort& port : ports) publish(spec, sandbox, port);
+  for (const model::AssignedPort& port : ports_named_in(config, sandbox)) {
+    publish(spec, sandbox, port);
+  }
 }
 
 std::string bridge_gateway(const Engine& engine) {
