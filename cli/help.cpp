@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/dispatch.hpp"
+#include "cli/screens/format.hpp"
 #include "jobspec/support/text.hpp"
 
 namespace cli {
@@ -17,22 +18,10 @@ struct HelpEntry {
   std::string text;
 };
 
-// Breaks at spaces. The first line starts at column `indent`, and the others are moved there.
+// The first line starts at column `indent`, and the others are moved there.
 std::string wrapped(std::string_view text, std::size_t indent) {
-  std::string lines;
-  std::size_t column = indent;
-  for (const std::string& word : jobspec::split(text, " ")) {
-    if (column > indent && column + 1 + word.size() > help_width) {
-      lines += '\n' + std::string(indent, ' ');
-      column = indent;
-    } else if (!lines.empty()) {
-      lines += ' ';
-      ++column;
-    }
-    lines += word;
-    column += word.size();
-  }
-  return lines + '\n';
+  const std::size_t width = help_width - std::min(indent, help_width / 2);
+  return jobspec::join(wrap_words(text, width), '\n' + std::string(indent, ' ')) + '\n';
 }
 
 // A line that starts with a space is an example, and stays as it is.

@@ -22,6 +22,7 @@ Commands all_commands() {
   add_alloc_logs_command(commands);
   add_job_stop_command(commands);
   add_control_commands(commands);
+  add_job_plan_command(commands);
   add_update_commands(commands);
   add_history_commands(commands);
   add_dispatch_commands(commands);
@@ -30,6 +31,8 @@ Commands all_commands() {
   add_var_commands(commands);
   add_system_commands(commands);
   commands.push_back({.name = "version", .summary = "Print the version", .run = print_version});
+  add_completion_command(commands);
+  add_manual_command(commands);
   return commands;
 }
 

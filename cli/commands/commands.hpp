@@ -14,6 +14,7 @@ void add_alloc_logs_command(Commands& commands);
 void add_status_commands(Commands& commands);
 void add_job_stop_command(Commands& commands);
 void add_control_commands(Commands& commands);
+void add_job_plan_command(Commands& commands);
 void add_update_commands(Commands& commands);
 void add_history_commands(Commands& commands);
 void add_dispatch_commands(Commands& commands);
@@ -21,5 +22,7 @@ void add_alloc_fs_command(Commands& commands);
 void add_service_commands(Commands& commands);
 void add_var_commands(Commands& commands);
 void add_system_commands(Commands& commands);
+void add_completion_command(Commands& commands);
+void add_manual_command(Commands& commands);
 
 }  // namespace cli

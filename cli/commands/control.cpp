@@ -106,7 +106,7 @@ int alloc_signal(const Arguments& arguments) {
 int alloc_stop(const Arguments& arguments) {
   store::Store store = open_store(arguments);
   const model::Alloc alloc = chosen_alloc(store, arguments);
-  require_live(find_job(store, alloc.job_id));
+  require_live_alloc(alloc);
   replace(store, alloc, arguments);
   return 0;
 }

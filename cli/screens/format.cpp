@@ -67,6 +67,18 @@ void drop_column(std::vector<Row>& rows, std::string_view heading) {
   for (Row& row : rows) row.erase(row.begin() + column);
 }
 
+std::vector<std::string> wrap_words(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  for (std::string& word : jobspec::split(text, " ")) {
+    if (lines.empty() || lines.back().size() + 1 + word.size() > width) {
+      lines.push_back(std::move(word));
+    } else {
+      lines.back() += ' ' + word;
+    }
+  }
+  return lines;
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {

@@ -24,6 +24,9 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 [[nodiscard]] std::string format_section(std::string_view title, const std::vector<Row>& rows);
 void drop_column(std::vector<Row>& rows, std::string_view heading);
 
+// Breaks at spaces, into lines of at most `width` bytes where the words allow it.
+[[nodiscard]] std::vector<std::string> wrap_words(std::string_view text, std::size_t width);
+
 // How many columns of a terminal some printable text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 

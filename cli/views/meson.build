@@ -3,5 +3,6 @@ parts += {'views': files(
   'job_json.cpp',
   'job_view.cpp',
   'listing_json.cpp',
+  'plan.cpp',
   'usage.cpp',
 )}

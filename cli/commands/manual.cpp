@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "cli/commands/commands.hpp"
+#include "cli/dispatch.hpp"
+#include "cli/help.hpp"
+#include "cli/output.hpp"
+#include "cli/screens/format.hpp"
+#include "jobspec/support/text.hpp"
+#include "os/files.hpp"
+
+// The commands' part of the man page, in scdoc's markup.
+namespace cli {
+namespace {
+
+constexpr std::string_view manual_marker = "; commands\n";
+// With its escapes, a line must stay within the 80 bytes that mandoc likes.
+constexpr std::size_t manual_width = 60;
+
+std::string scdoc_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const bool opens_markup = escaped.empty() && std::ispunct(static_cast<unsigned char>(c)) != 0;
+    if (opens_markup || c == '\\' || c == '*' || c == '_') escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string scdoc_paragraph(std::string_view text, std::string_view indent) {
+  std::string lines;
+  for (const std::string& line : wrap_words(text, manual_width)) {
+    lines += fmt::format("{}{}\n", indent, scdoc_text(line));
+  }
+  return lines;
+}
+
+// As in the help, lines that start with a space are an example.
+std::string scdoc_description(std::string_view text) {
+  std::string page;
+  for (const std::string& line : jobspec::split(jobspec::trim(text), "\n")) {
+    if (line.starts_with(' ')) {
+      page += "```\n" + jobspec::replace_all(line, "\\", "\\\\") + "\n```\n";
+    } else if (!line.empty()) {
+      page += (page.empty() ? "" : "\n") + scdoc_paragraph(line, "");
+    }
+  }
+  return jobspec::replace_all(page, "```\n```\n", "");
+}
+
+std::string manual_entry(const Command& command) {
+  std::string entry =
+      fmt::format("## runner {} [flags]{}\n", command.name, operands_usage(command));
+  entry += scdoc_description(command.description.empty() ? fmt::format("{}.", command.summary)
+                                                         : std::string(command.description));
+  for (const ShortForm& form : short_forms()) {
+    if (form.command == command.name) entry += fmt::format("Short form: *runner {}*.\n", form.word);
+  }
+  for (const Flag& flag : command.flags) {
+    entry += fmt::format("\n*-{}*{}\n", flag.name,
+                         flag.value.empty() ? "" : " _" + scdoc_text(flag.value) + "_");
+    entry += scdoc_paragraph(
+        fmt::format("{}.{}", flag.help, flag.repeats ? " May be repeated." : ""), "\t");
+  }
+  return entry;
+}
+
+int print_manual(const Arguments& arguments) {
+  std::string entries;
+  for (const Command& command : all_commands()) {
+    if (!command.summary.empty()) entries += manual_entry(command);
+  }
+  print(jobspec::replace_all(os::read_file(arguments.operands[0]), manual_marker, entries));
+  return 0;
+}
+
+}  // namespace
+
+void add_manual_command(Commands& commands) {
+  commands.push_back({.name = "__manual",
+                      .description = "Prints a man page's source with the commands filled in.",
+                      .operands = {{"FILE", Operand::Kind::file}},
+                      .run = print_manual});
+}
+
+}  // namespace cli

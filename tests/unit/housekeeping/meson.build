@@ -1,0 +1,3 @@
+suites += {'housekeeping': files(
+  'housekeeping_test.cpp',
+)}

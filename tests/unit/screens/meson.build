@@ -1,0 +1,3 @@
+suites += {'screens': files(
+  'screens_test.cpp',
+)}
