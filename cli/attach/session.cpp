@@ -23,6 +23,8 @@ using store::Stream;
 // Once the user has asked to leave, a reader that takes nothing for so long is not waited for.
 constexpr auto longest_stall = 2s;
 constexpr auto status_delay = 150ms;
+constexpr int failure_code = 2;
+constexpr int timeout_code = 124;
 
 Printer::Settings printer_settings(const Session::Settings& settings) {
   if (settings.is_json) return {.events = Printer::Events::json, .shows_output = false};
@@ -32,8 +34,8 @@ Printer::Settings printer_settings(const Session::Settings& settings) {
 
 // A job that did not come up may live on, so it has no verdict of its own.
 model::Verdict verdict_for(const model::Cause& setback) {
-  const int own_code = setback.exit_code.value_or(0);
-  const int code = setback.outcome == model::Outcome::timeout ? 124 : own_code > 0 ? own_code : 2;
+  const bool has_timed_out = setback.outcome == model::Outcome::timeout;
+  const int code = has_timed_out ? timeout_code : setback.exit_code.value_or(failure_code);
   return {.outcome = setback.outcome, .exit_code = code, .cause = setback};
 }
 
@@ -94,6 +96,18 @@ std::optional<int> Session::parting_code() const {
 }
 
 int Session::follow(const Errand& errand) {
+  try {
+    return follow_to_the_end(errand);
+  } catch (const std::runtime_error& error) {
+    // Left to the caller it would give 1, which promises that nothing was started.
+    console_.say("Error: " + as_text(error.what()) + '\n');
+    console_.finish();
+    is_over_for_good_ = true;
+    return parting_code().value_or(failure_code);
+  }
+}
+
+int Session::follow_to_the_end(const Errand& errand) {
   while (true) {
     heed_user();
     if (has_hung_up_ || (first_signal_ && settings_.until == Until::up)) break;
@@ -234,7 +248,7 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
   is_status_stale_ = true;
   if (progress.verdict) {
     const int code = show_verdict(*progress.verdict);
-    return code == 0 && !progress.fault.empty() ? 2 : code;
+    return code == 0 && !progress.fault.empty() ? failure_code : code;
   }
   if (settings_.until == Until::ended || progress.job_version < version_) return std::nullopt;
   if (progress.setback) return show_verdict(verdict_for(*progress.setback));
@@ -250,7 +264,7 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
 int Session::show_verdict(const model::Verdict& verdict) {
   client_.reset();  // The supervisor stays for as long as it has callers.
   status_due_.reset();
-  was_stopped_ = verdict.outcome == model::Outcome::stopped;
+  is_over_for_good_ = verdict.outcome == model::Outcome::stopped;
   feed_->finish();
   console_.finish();
   JobRecord job;

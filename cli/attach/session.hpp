@@ -43,8 +43,8 @@ class Session {
   bool await_submission(const Errand& errand);
   // 128 + N once the user has left by signal N.
   [[nodiscard]] std::optional<int> parting_code() const;
-  // Whether the last life ended because somebody asked for that.
-  [[nodiscard]] bool was_stopped() const { return was_stopped_; }
+  // Whether the job should not run again: its user has left, or it was stopped or is out of reach.
+  [[nodiscard]] bool is_over_for_good() const { return first_signal_ || is_over_for_good_; }
 
   void say(std::string_view message);
   void say_verbatim(std::string_view lines) { console_.say(lines); }
@@ -53,6 +53,7 @@ class Session {
   control::Accepted ask(model::request::Any request, const jobspec::Job& job);
   Feed& open_feed(store::Store store);
   void announce(const control::Accepted& accepted);
+  int follow_to_the_end(const Errand& errand);
   void await(const Errand& errand);
   bool await_room(int fd);
   void heed_user();
@@ -80,7 +81,7 @@ class Session {
   std::optional<int> first_signal_;
   int interrupts_ = 0;
   bool has_hung_up_ = false;
-  bool was_stopped_ = false;
+  bool is_over_for_good_ = false;
   bool has_lost_output_ = false;
   std::string unsaid_;  // Signals are also heeded in the middle of a write.
   std::string last_fault_;

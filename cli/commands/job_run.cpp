@@ -6,6 +6,7 @@
 #include "cli/attach/session.hpp"
 #include "cli/attach/submission.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/common.hpp"
 #include "cli/job_file.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
@@ -89,7 +90,7 @@ int run_and_watch(const Arguments& arguments, const jobspec::Job& job, Submit su
   session.submit(std::move(submission), job);
   while (true) {
     const int code = session.follow(errand);
-    if (session.parting_code() || session.was_stopped()) return code;
+    if (session.is_over_for_good()) return code;
     session.say("Waiting for the next save. Ctrl-C quits.");
     if (!session.await_submission(errand)) return session.parting_code().value_or(code);
   }
@@ -192,7 +193,7 @@ void add_job_run_commands(Commands& commands) {
        .summary = "Show a live job's events and output, and become its owner",
        .description = "Ctrl-C stops the job. The exit code is as for `job run`. To look without "
                       "owning, use `job logs -f`.",
-       .operands = {{"JOB", Operand::Kind::job}},
+       .operands = {job_operand},
        .flags = {json_events_flag, verbose_events_flag},
        .run = attach_to_job});
   commands.push_back(

@@ -34,12 +34,11 @@ void Feed::join() {
   std::vector<model::Alloc> allocs;
   store_.snapshot([&] {
     sequence_ = store_.last_event_sequence();
-    for (const store::JobSummary& summary : store_.jobs(job_id_)) {
-      if (summary.id != job_id_ && summary.parent_id != job_id_) continue;
-      if (summary.status.starts_with("dead")) continue;
-      if (const auto job = store_.job(summary.id)) {
-        allocs.insert(allocs.end(), job->allocs.begin(), job->allocs.end());
-      }
+    for (const std::string& id : store_.awake_jobs()) {
+      if (id != job_id_ && !id.starts_with(job_id_ + '/')) continue;
+      std::optional<model::JobState> job = store_.job(id);
+      if (!job || job->verdict || (id != job_id_ && job->spec().parent_id != job_id_)) continue;
+      std::ranges::move(job->allocs, std::back_inserter(allocs));
     }
   });
   for (const model::Alloc& alloc : allocs) {

@@ -1,0 +1,4 @@
+suites += {'logs': files(
+  'log_test.cpp',
+  'text_test.cpp',
+)}
