@@ -1,10 +1,15 @@
 runner(1)
 
 # NAME
+
 runner - run a Nomad-style job on one Linux host
+
 # SYNOPSIS
+
 *runner* _COMMAND_ [flags] [arguments]
+
 # DESCRIPTION
+
 *runner* runs the tasks of a job, as host processes or in Docker
 containers, in the order that their lifecycle hooks give. It needs no
 agent and no root. A job is written in TOML, HCL or Nomad's JSON: see
@@ -18,7 +23,9 @@ A job or an allocation may be named by any prefix of its id that no
 other shares. Flags take one dash or two, and may follow the arguments.
 Status screens and JSON go to standard output, and messages to standard
 error.
+
 # OPTIONS
+
 Every command takes these.
 
 *-data-dir* _DIR_
@@ -26,10 +33,14 @@ Every command takes these.
 
 *-help*
 	Print the command's help.
+
 # COMMANDS
+
 ; The build replaces the next line with each command's help.
 ; commands
+
 # EXIT STATUS
+
 *0*
 	Success. Tasks that runner itself stopped after a leader passed are
 	no failure.
@@ -50,7 +61,9 @@ Every command takes these.
 
 When a task makes an attached job fail, *job run* exits with that task's
 code. *alloc exec* exits with its command's.
+
 # ENVIRONMENT
+
 *RUNNER\_DATA\_DIR*
 	The data dir, unless *-data-dir* is given. The default is
 	_$XDG\_STATE\_HOME/runner_, or else _~/.local/state/runner_.
@@ -64,7 +77,9 @@ code. *alloc exec* exits with its command's.
 
 *TZ*
 	The time zone in which times are shown.
+
 # FILES
+
 These lie in the data dir.
 
 _state.db_
@@ -83,14 +98,18 @@ Once finished allocations number more than 1000 or hold more than
 2 GiB, the oldest are removed, and a finished job goes with its last
 ones. The job that has just ended is always kept. A job keeps its latest
 100 versions, and a task its latest 1000 events.
+
 # EXAMPLES
+
 Run a batch job to its end, and exit with its result:
+
 ```
 runner job init smoke.toml
 runner job run smoke.toml
 ```
 
 Look at a service, enter one of its tasks, and stop it:
+
 ```
 runner job status web
 runner alloc exec -job -task server web sh
@@ -98,8 +117,11 @@ runner job stop web
 ```
 
 Give templates a secret that no process list shows:
+
 ```
 runner var put nomad/jobs/web password=- < password.txt
 ```
+
 # SEE ALSO
+
 *runner-jobspec*(5), *docker*(1)

@@ -42,7 +42,7 @@ if scdoc.found()
     custom_target(
       input: source,
       output: page,
-      command: scdoc,
+      command: find_program('scdoc-tidy'),
       feed: true,
       capture: true,
       install: true,

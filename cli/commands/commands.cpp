@@ -27,6 +27,7 @@ Commands all_commands() {
   add_history_commands(commands);
   add_dispatch_commands(commands);
   add_alloc_fs_command(commands);
+  add_alloc_exec_command(commands);
   add_service_commands(commands);
   add_var_commands(commands);
   add_system_commands(commands);

@@ -19,6 +19,7 @@ void add_update_commands(Commands& commands);
 void add_history_commands(Commands& commands);
 void add_dispatch_commands(Commands& commands);
 void add_alloc_fs_command(Commands& commands);
+void add_alloc_exec_command(Commands& commands);
 void add_service_commands(Commands& commands);
 void add_var_commands(Commands& commands);
 void add_system_commands(Commands& commands);

@@ -6,7 +6,6 @@
 #include "cli/dispatch.hpp"
 #include "cli/help.hpp"
 #include "cli/output.hpp"
-#include "cli/screens/format.hpp"
 #include "jobspec/support/text.hpp"
 #include "os/files.hpp"
 
@@ -15,8 +14,6 @@ namespace cli {
 namespace {
 
 constexpr std::string_view manual_marker = "; commands\n";
-// With its escapes, a line must stay within the 80 bytes that mandoc likes.
-constexpr std::size_t manual_width = 60;
 
 std::string scdoc_text(std::string_view text) {
   std::string escaped;
@@ -28,14 +25,6 @@ std::string scdoc_text(std::string_view text) {
   return escaped;
 }
 
-std::string scdoc_paragraph(std::string_view text, std::string_view indent) {
-  std::string lines;
-  for (const std::string& line : wrap_words(text, manual_width)) {
-    lines += fmt::format("{}{}\n", indent, scdoc_text(line));
-  }
-  return lines;
-}
-
 // As in the help, lines that start with a space are an example.
 std::string scdoc_description(std::string_view text) {
   std::string page;
@@ -43,7 +32,7 @@ std::string scdoc_description(std::string_view text) {
     if (line.starts_with(' ')) {
       page += "```\n" + jobspec::replace_all(line, "\\", "\\\\") + "\n```\n";
     } else if (!line.empty()) {
-      page += (page.empty() ? "" : "\n") + scdoc_paragraph(line, "");
+      page += (page.empty() ? "" : "\n") + scdoc_text(line) + "\n";
     }
   }
   return jobspec::replace_all(page, "```\n```\n", "");
@@ -55,13 +44,14 @@ std::string manual_entry(const Command& command) {
   entry += scdoc_description(command.description.empty() ? fmt::format("{}.", command.summary)
                                                          : std::string(command.description));
   for (const ShortForm& form : short_forms()) {
-    if (form.command == command.name) entry += fmt::format("Short form: *runner {}*.\n", form.word);
+    if (form.command == command.name)
+      entry += fmt::format("\nShort form: *runner {}*.\n", form.word);
   }
   for (const Flag& flag : command.flags) {
     entry += fmt::format("\n*-{}*{}\n", flag.name,
                          flag.value.empty() ? "" : " _" + scdoc_text(flag.value) + "_");
-    entry += scdoc_paragraph(
-        fmt::format("{}.{}", flag.help, flag.repeats ? " May be repeated." : ""), "\t");
+    entry +=
+        fmt::format("\t{}.{}\n", scdoc_text(flag.help), flag.repeats ? " May be repeated." : "");
   }
   return entry;
 }

@@ -1,4 +1,5 @@
 parts += {'commands': files(
+  'alloc_exec.cpp',
   'alloc_fs.cpp',
   'alloc_logs.cpp',
   'commands.cpp',
