@@ -10,6 +10,22 @@
 #include "jobspec/schema/blocks.hpp"
 
 namespace jobspec {
+namespace {
+
+void require_within_limits(const Job& job) {
+  long long instances = 0;
+  for (const Group& group : job.groups) {
+    if (group.count < 0 || group.count > max_group_count) {
+      throw std::invalid_argument(fmt::format("a count must be from 0 to {}", max_group_count));
+    }
+    instances += group.count * std::ssize(group.tasks);
+  }
+  if (instances <= max_task_instances) return;
+  throw std::invalid_argument(fmt::format(
+      "job \"{}\" would have more than {} tasks, which is the limit", job.id, max_task_instances));
+}
+
+}  // namespace
 
 const Block& written_job(const Job& job) {
   if (!job.written)
@@ -44,7 +60,9 @@ Job with_count(const Job& job, std::string_view group, int count) {
   for (Block& each : edited.children("group")) {
     if (each.name() != group) continue;
     each.set("count", std::to_string(count));
-    return resolve(std::move(edited));
+    Job scaled = resolve(std::move(edited));
+    require_within_limits(scaled);
+    return scaled;
   }
   throw std::invalid_argument(fmt::format("job \"{}\" has no group \"{}\"", job.id, group));
 }

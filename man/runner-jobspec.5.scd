@@ -135,7 +135,7 @@ depend on the job's type. On one host, a field does one of these:
 	For tasks without their own. On one host: nothing.
 
 *secret* (blocks)
-	Added to each task's. On one host: refused.
+	Needs a secrets provider: use a template. On one host: refused.
 
 ## group
 
@@ -212,7 +212,7 @@ In job.
 	For tasks without their own. On one host: nothing.
 
 *secret* (blocks)
-	Added to each task's. On one host: refused.
+	Needs a secrets provider: use a template. On one host: refused.
 
 ## task
 
@@ -820,7 +820,7 @@ In network.
 	The port inside a container. From -1 to 65535. On one host: acts.
 
 *host\_network* (string)
-	The network to publish it on. On one host: acts.
+	A network that a cluster's node names. On one host: nothing.
 
 *ignore\_collision* (bool)
 	Let allocations share a static port. On one host: nothing.

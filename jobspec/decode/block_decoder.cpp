@@ -106,7 +106,7 @@ bool BlockDecoder::means_unset(const Block& block, const Entry& entry) const {
   if (!field.is_scalar()) return spelling_ != Spelling::config;
   if (field.unset == Unset::zero) return true;
   return spelling_ == Spelling::inspected &&
-         (field.type == Type::text || block.type == &resources_block);
+         (field.type == Type::text || field.role == Role::idle || block.type == &resources_block);
 }
 
 void BlockDecoder::decode_member(Block& block, const Member& member) {

@@ -113,7 +113,7 @@ constexpr std::array port_fields{
     label("Label"),
     integer("static", "Value", "A fixed port; otherwise a free one is picked.").up_to(65535),
     integer("to", "To", "The port inside a container.").from(-1).up_to(65535),
-    text("host_network", "HostNetwork", "The network to publish it on."),
+    text("host_network", "HostNetwork", "A network that a cluster's node names.").idle(),
     boolean("ignore_collision", "IgnoreCollision", "Let allocations share a static port.").idle(),
 };
 
@@ -170,7 +170,7 @@ constexpr auto group_fields = all_nullable(std::array{
             "Older opposite of `disconnect.replace`.")
         .idle(),
     block("vault", "", vault_block, "For tasks without their own.").idle(),
-    blocks("secret", "", secret_block, "Added to each task's.").refused(),
+    blocks("secret", "", secret_block, "Needs a secrets provider: use a template.").refused(),
 });
 
 constexpr auto job_fields = all_nullable(std::array{
@@ -200,7 +200,7 @@ constexpr auto job_fields = all_nullable(std::array{
     text_map("meta", "Meta", "Given to tasks as `NOMAD_META_*`.").or_attribute(),
     block("ui", "UI", ui_block, "For Nomad's web pages.").idle(),
     block("vault", "", vault_block, "For tasks without their own.").idle(),
-    blocks("secret", "", secret_block, "Added to each task's.").refused(),
+    blocks("secret", "", secret_block, "Needs a secrets provider: use a template.").refused(),
     server("Stop", Type::boolean),
     server("ParentID"),
     server("Dispatched", Type::boolean).shows("false"),

@@ -53,12 +53,45 @@ void check_published_ports(const Block& config, const GroupScope& scope, Finding
   }
 }
 
-void check_pull_timeout(const Block& config, Findings& findings) {
-  const std::string_view timeout = config.text("image_pull_timeout");
-  if (timeout.empty() || has_runtime_part(timeout) || parse_duration(timeout)) return;
-  findings.error(config.span_of("image_pull_timeout"),
-                 fmt::format("image_pull_timeout must be a duration, not \"{}\"", timeout),
-                 R"(write it like "90s" or "10m")");
+// For the keys whose text has a form of its own.
+void check_form(const Block& config, std::string_view key, std::string_view form,
+                bool (*fits)(const std::string&), Findings& findings) {
+  const Entry* entry = config.find(key);
+  if (entry == nullptr) return;
+  const auto check = [&](const Node& value) {
+    if (value.kind != Node::Kind::string || has_runtime_part(value.text) || fits(value.text))
+      return;
+    findings.error(value.span, fmt::format("{} takes {}, not \"{}\"", key, form, value.text));
+  };
+  check(entry->value);
+  for (const Node& item : entry->value.items) check(item);
+  for (const Member& member : entry->value.members) check(member.value);
+}
+
+bool is_duration_text(const std::string& text) { return parse_duration(text).has_value(); }
+
+bool has_two_parts(const std::string& text) {
+  return !text.starts_with(':') && text.find(':') != std::string::npos;
+}
+
+bool is_limit_text(const std::string& text) {
+  const Strings parts = split(text, ":");
+  return parts.size() <= 2 && parse_integer(parts.front()) && parse_integer(parts.back());
+}
+
+// With no mount namespace, a volume is only a link.
+void note_idle_mounts(const Block& task, const GroupScope& scope, Findings& findings) {
+  const std::string_view driver = task.text("driver");
+  const std::string unless = fmt::format("with {}", driver);
+  for (const Block& mount : task.children("volume_mount")) {
+    if (driver == "docker") return;
+    findings.note_idle(mount, {"propagation_mode", "selinux_label"}, unless);
+    const bool is_read_only =
+        mount.text("read_only") == "true" || scope.read_only_volumes.contains(mount.text("volume"));
+    if (driver == "raw_exec" && is_read_only) {
+      findings.note_idle(mount.span_of("read_only"), "a volume's read_only (with raw_exec)");
+    }
+  }
 }
 
 }  // namespace
@@ -70,7 +103,12 @@ void check_driver(const Settings& task, const GroupScope& scope, Findings& findi
   if (!config) return report_other_driver(block, findings);
   check_rows(*config, findings);
   check_published_ports(*config, scope, findings);
-  check_pull_timeout(*config, findings);
+  check_form(*config, "image_pull_timeout", R"(a duration such as "10m")", is_duration_text,
+             findings);
+  check_form(*config, "volumes", "source:target[:mode]", has_two_parts, findings);
+  check_form(*config, "extra_hosts", "host:address", has_two_parts, findings);
+  check_form(*config, "ulimit", "a number or soft:hard", is_limit_text, findings);
+  note_idle_mounts(block, scope, findings);
 }
 
 }  // namespace jobspec

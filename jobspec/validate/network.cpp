@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "jobspec/resolve/resolve.hpp"
 #include "jobspec/support/text.hpp"
 #include "jobspec/validate/rules.hpp"
@@ -15,9 +17,18 @@ void check_network_mode(const Settings& network, Findings& findings) {
   } else if (!modes.contains(mode)) {
     findings.error(network.span_of("mode"), fmt::format("unknown network mode \"{}\"", mode),
                    findings.suggest(mode, modes));
-  } else if (mode == "host") {
-    findings.note_idle(network.block(), {"hostname"}, "in host mode");
   }
+}
+
+// A host task always uses the host's network as it is.
+void note_idle_settings(const Settings& network, bool has_container, Findings& findings) {
+  const Block& block = network.block();
+  if (network.text("mode") != "bridge") findings.note_idle(block, {"hostname"}, "without a bridge");
+  if (has_container) return;
+  constexpr std::string_view unless = "without a container";
+  findings.note_idle(block, {"dns"}, unless);
+  if (network.text("mode") != "host") findings.note_idle(block, {"mode"}, unless);
+  for (const Block& port : block.children("port")) findings.note_idle(port, {"to"}, unless);
 }
 
 // The group's network blocks are merged into one, so they must agree.
@@ -72,9 +83,13 @@ class PortClaims {
 void check_network(const GroupScope& scope, Findings& findings) {
   const std::vector<Settings> networks = networks_of(scope.group);
   check_networks_agree(networks, findings);
+  const bool has_container =
+      std::ranges::any_of(scope.group.block().children("task"),
+                          [](const Block& task) { return task.text("driver") == "docker"; });
   PortClaims claims(findings);
   for (const Settings& network : networks) {
     check_network_mode(network, findings);
+    note_idle_settings(network, has_container, findings);
     for (const Settings& port : network.children("port")) claims.claim(port);
   }
   if (const int count = resolve_count(scope.group); count > 1 && claims.has_static_port()) {

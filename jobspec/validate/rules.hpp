@@ -22,6 +22,7 @@ struct GroupScope {
   Declared tasks;
   Declared ports;
   Declared volumes;
+  NameSet read_only_volumes;
 };
 
 // What the schema's rows say: required fields, allowed values, ranges, and what acts here.

@@ -55,8 +55,9 @@ class ServiceRules {
     check_provider(written, service);
     check_address(written, service, task != nullptr);
     check_port_reference(written, scope_, findings_);
-    if (service.checks.empty()) {
-      return findings_.note_idle(written, {"check_restart", "task"}, "without a check");
+    if (service.checks.empty()) findings_.note_idle(written, {"check_restart"}, "without a check");
+    if (service.checks.empty() && task == nullptr) {
+      return findings_.note_idle(written, {"task"}, "without a check");
     }
     check_task_reference(written, task);
     const Check* check = service.checks.data();

@@ -17,12 +17,21 @@ Declared declared_ports(const Settings& group) {
   return ports;
 }
 
+NameSet read_only_volumes(const Settings& group) {
+  NameSet names;
+  for (const Settings& volume : group.children("volume")) {
+    if (volume.boolean("read_only")) names.insert(volume.text("name"));
+  }
+  return names;
+}
+
 void check_group(const Settings& group, const Settings& job, Findings& findings) {
   const GroupScope scope{.job = job,
                          .group = group,
                          .tasks = check_unique_labels(group.block(), "task", findings),
                          .ports = declared_ports(group),
-                         .volumes = check_unique_labels(group.block(), "volume", findings)};
+                         .volumes = check_unique_labels(group.block(), "volume", findings),
+                         .read_only_volumes = read_only_volumes(group)};
   check_policies(scope, findings);
   check_network(scope, findings);
   check_order(scope, findings);

@@ -72,6 +72,7 @@ TEST_CASE("an edit gives the job that an edited file would") {
   const Job job = Sample{}.valid();
   CHECK(to_stored(with_count(job, "g", 3)) == to_stored(Sample{.group = "count = 3"}.valid()));
   CHECK_THROWS_AS((void)with_count(job, "h", 3), std::invalid_argument);
+  CHECK_THROWS_AS((void)with_count(job, "g", 50'001), std::invalid_argument);
   const Job renamed = from_stored(to_stored(with_id(job, "j/ci-1")));
   CHECK(renamed.id == "j/ci-1");
   CHECK(renamed.name == "j/ci-1");

@@ -223,6 +223,8 @@ TEST_CASE("a driver's keys and their types are checked") {
       {{.task = "config.mount = { typ = 'bind' }", .driver = "docker"}, R"(mean "type")", "typ "},
       {{.task = "config.ports = ['http']", .driver = "docker"}, "no port \"http\"", "'http'"},
       {{.task = "config.image_pull_timeout = '5'", .driver = "docker"}, "duration", "'5'"},
+      {{.task = "config.volumes = ['a:/a', 'b']", .driver = "docker"}, "source:target", "'b'"},
+      {{.task = "config.ulimit.nofile = '1:many'", .driver = "docker"}, "soft:hard", "'1:many'"},
       {{.driver = "dokcer"}, R"(mean "docker")", "'dokcer'"},
   });
 }
@@ -270,6 +272,13 @@ TEST_CASE("one warning names all that does nothing") {
       {with_check("type = 'tcp', interval = '1s', path = '/'"), "check.path (in no http check)",
        "path"},
       {{.task = "config.cgroup_v2_override = 'a'"}, "config.cgroup_v2_override", "cgroup"},
+      {{.group = "network = { mode = 'bridge', port.a.to = 80 }"},
+       "network.mode (without a container), port.to",
+       "mode"},
+      {{.group = "volume.v = { source = 'v', read_only = true }",
+        .task = "volume_mount = { volume = 'v', destination = 'v' }"},
+       "read_only (with raw_exec)",
+       "volume_mount"},
       {{.group = "count = 2;network.port.a.static = 80"}, "only one of these 2", "2"},
   });
 }
