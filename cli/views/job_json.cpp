@@ -270,4 +270,8 @@ std::string history_json(const model::JobState& job,
       versions, [&](const model::JobVersion& version) { return job_object(job, version); }));
 }
 
+std::string task_states_json(store::Store& store, const model::Alloc& alloc) {
+  return format_json(task_states(alloc, store.events_of(alloc.id)));
+}
+
 }  // namespace cli

@@ -25,6 +25,9 @@ namespace cli {
 [[nodiscard]] std::string history_json(const model::JobState& job,
                                        const std::vector<model::JobVersion>& versions);
 
+// What a poststop task finds at RUNNER_TASK_STATES: the TaskStates of `alloc status -json`.
+[[nodiscard]] std::string task_states_json(store::Store& store, const model::Alloc& alloc);
+
 [[nodiscard]] std::string checks_json(const std::vector<CheckView>& checks);
 [[nodiscard]] std::string folder_json(const std::vector<FileView>& files);
 [[nodiscard]] std::string file_json(const FileView& file);

@@ -27,6 +27,10 @@ std::string new_request_id() { return model::Random(os::random_seed()).id(); }
 Client::Client(store::DataDir data_dir, std::string job_id)
     : data_dir_(std::move(data_dir)), job_id_(std::move(job_id)) {}
 
+Client::~Client() {
+  if (has_verdict_ && channel_.is_open()) os::hang_up_and_wait(channel_.fd(), 2s);
+}
+
 void Client::connect() {
   const auto began = std::chrono::steady_clock::now();
   for (std::chrono::microseconds pause = 200us;; pause = std::min(2 * pause, 20'000us)) {
@@ -73,7 +77,8 @@ std::optional<Progress> Client::news() {
     while (const std::optional<std::string> line = channel_.receive()) {
       Reply reply = decode_reply(*line);
       if (auto* progress = std::get_if<Progress>(&reply)) unread_ = std::move(*progress);
-      if (unread_ && unread_->verdict) return std::exchange(unread_, {});  // Before any new life.
+      has_verdict_ = unread_ && unread_->verdict;
+      if (has_verdict_) return std::exchange(unread_, {});  // Before any new life.
     }
     if (channel_.is_open()) return std::exchange(unread_, {});
     ask(model::request::Attach{});

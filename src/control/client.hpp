@@ -22,6 +22,12 @@ class Client {
  public:
   Client(store::DataDir data_dir, std::string job_id);
 
+  // After a verdict it waits until the supervisor has left or is seen to stay for another caller,
+  // so that a command that has returned leaves no process behind.
+  ~Client();
+  Client(Client&&) = default;
+  Client& operator=(Client&&) = default;
+
   // Returns once the request is stored. It acts once, however often it has to be sent.
   Accepted ask(model::request::Any request);
 
@@ -40,6 +46,7 @@ class Client {
   codec::Channel channel_;
   Occasion occasion_ = Occasion::start;
   std::optional<Progress> unread_;
+  bool has_verdict_ = false;
 };
 
 // Tells every running supervisor, but `except_job`'s, that a variable or a service has changed.

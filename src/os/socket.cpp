@@ -115,6 +115,12 @@ bool send_all(int socket, std::string_view bytes) {
   return false;
 }
 
+void hang_up_and_wait(int socket, std::chrono::milliseconds patience) noexcept {
+  shutdown(socket, SHUT_WR);
+  pollfd closed{.fd = socket, .events = POLLRDHUP};
+  poll(&closed, 1, static_cast<int>(patience.count()));
+}
+
 void send_descriptors(int socket, std::span<const int> fds) {
   DescriptorMessage message;
   cmsghdr* rights = CMSG_FIRSTHDR(&message.header);

@@ -27,6 +27,9 @@ namespace os {
 // Waits until all is sent. False if the other side is gone.
 bool send_all(int socket, std::string_view bytes);
 
+// Says that nothing more will be sent, and waits for the other side to close.
+void hang_up_and_wait(int socket, std::chrono::milliseconds patience) noexcept;
+
 void send_descriptors(int socket, std::span<const int> fds);
 // Nothing once the other side is gone.
 [[nodiscard]] std::optional<std::vector<Fd>> receive_descriptors(int socket);

@@ -5,13 +5,13 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "drivers/task_folders.hpp"
 #include "os/files.hpp"
 
 namespace setup {
 namespace {
 
-// A task may run as any user. The folder above each allocation keeps everybody else out.
-constexpr unsigned open_to_tasks = 0777;
+using drivers::open_to_tasks;
 
 std::string source_of(const jobspec::Volume& volume, const model::Alloc& alloc) {
   return volume.per_alloc ? fmt::format("{}[{}]", volume.source, alloc.index) : volume.source;
@@ -60,12 +60,6 @@ void inherit_sticky_data(const store::DataDir& data_dir, const model::JobState& 
   for (const jobspec::Task& task : group.tasks) {
     const std::string local = "/" + task.name + "/local";
     move_folder(from + local, to + local);
-  }
-}
-
-void make_task_folders(const std::string& task_folder) {
-  for (const char* name : {"", "/local", "/secrets", "/tmp"}) {
-    os::make_folder(task_folder + name, open_to_tasks);
   }
 }
 

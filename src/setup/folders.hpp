@@ -14,7 +14,6 @@ void make_alloc_folders(const store::DataDir& data_dir, const model::JobState& j
 // With a sticky ephemeral_disk, moves alloc/data and each task's local/ from the one it replaces.
 void inherit_sticky_data(const store::DataDir& data_dir, const model::JobState& job,
                          const model::Alloc& alloc);
-void make_task_folders(const std::string& task_folder);
 
 [[nodiscard]] std::string volume_folder(const store::DataDir& data_dir, const model::JobState& job,
                                         const model::Alloc& alloc, const jobspec::Volume& volume);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "drivers/driver.hpp"
+#include "drivers/task_folders.hpp"
 #include "os/processes.hpp"
 #include "os/self.hpp"
 #include "shim/journal.hpp"
@@ -180,6 +181,7 @@ report::Any see_run_through(Order order, Link& link) {
     claim_journal(
         link.journal(),
         {.alloc_id = launch.sandbox.alloc_id, .task = launch.task, .driver = launch.driver});
+    drivers::make_task_folders(launch.task_folder());
     shim.emplace(order, link);
     if (!shim->start(launch)) return report::Abandoned{};
   } catch (const drivers::Unrecoverable& error) {

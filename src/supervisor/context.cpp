@@ -1,0 +1,17 @@
+#include "supervisor/context.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <ctime>
+
+#include "jobspec/support/text.hpp"
+
+namespace supervisor {
+
+void log_line(std::string_view message) {
+  (void)os::write_all(STDERR_FILENO, fmt::format("{} [{}] {}\n", std::time(nullptr), getpid(),
+                                                 jobspec::printable(message)));
+}
+
+}  // namespace supervisor

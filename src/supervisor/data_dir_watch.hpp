@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "os/folder_watch.hpp"
+#include "supervisor/context.hpp"
+
+namespace supervisor {
+
+// Sets the context's is_data_dir_gone when the database or the job's socket is deleted. No command
+// could reach the job after that.
+class DataDirWatch {
+ public:
+  explicit DataDirWatch(Context& context);
+
+  void look();
+
+ private:
+  void begin();
+
+  Context& context_;
+  os::Timer delay_;
+  std::optional<os::FolderWatch> folders_;
+  std::optional<os::FdWatch> watch_;
+};
+
+}  // namespace supervisor

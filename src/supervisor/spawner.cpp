@@ -1,0 +1,119 @@
+#include "supervisor/spawner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "codec/reports.hpp"
+#include "os/files.hpp"
+#include "os/fork.hpp"
+#include "os/processes.hpp"
+#include "os/self.hpp"
+#include "os/socket.hpp"
+#include "supervisor/errand.hpp"
+
+namespace supervisor {
+namespace {
+
+// A message is only its descriptors, and their number says what is wanted.
+enum Wish : std::size_t { end_everything = 0, worker = 1, shim = 2, end_alone = 3 };
+
+class SpawnerProcess {
+ public:
+  SpawnerProcess(const control::SupervisorArguments& arguments, os::Fd line)
+      : arguments_(arguments), line_(std::move(line)), exits_({SIGCHLD}) {}
+
+  void serve() {
+    while (true) {
+      if (os::wait_readable({exits_.fd(), line_.get()}) == exits_.fd()) {
+        reap();
+        continue;
+      }
+      std::optional<std::vector<os::Fd>> fds = os::receive_descriptors(line_.get());
+      if (!fds) return take_over();
+      if (fds->size() == end_everything) return os::kill_descendants();
+      if (fds->size() == end_alone) return;
+      fork_for(*fds);
+    }
+  }
+
+ private:
+  void fork_for(std::vector<os::Fd>& fds) {
+    try {
+      children_.push_back(os::fork_running([&] {
+        for (const int inherited : {control::supervisor_lock_fd, line_.get(), exits_.fd()}) {
+          os::Fd(inherited).close();
+        }
+        run_errand(std::move(fds.front()), fds.size() == shim ? std::move(fds.back()) : os::Fd());
+      }));
+    } catch (const std::exception& error) {
+      const model::report::StartFailed failure{.reason = error.what()};
+      os::send_all(fds.front().get(), codec::encode_report(failure) + '\n');
+    }
+  }
+
+  // What a killed shim or worker leaves behind becomes this process's, whatever it did to hide.
+  void reap() {
+    while (exits_.next()) {
+    }
+    bool may_have_orphans = false;
+    while (const std::optional<os::ChildExit> child = os::reap_any()) {
+      may_have_orphans |= std::erase(children_, child->pid) > 0 && child->code != 0;
+    }
+    if (may_have_orphans) os::kill_descendants(children_);
+  }
+
+  void take_over() {
+    // If all of the job's processes are being killed, as in a shutdown, this one is next.
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    reap();
+    if (!os::exists(arguments_.data_dir.database())) return;
+    control::become_supervisor({arguments_.data_dir, arguments_.job_id, control::Occasion::heal},
+                               control::supervisor_lock_fd);
+  }
+
+  const control::SupervisorArguments& arguments_;
+  os::Fd line_;
+  os::SignalQueue exits_;
+  std::vector<int> children_;
+};
+
+}  // namespace
+
+Spawner::Spawner(const control::SupervisorArguments& arguments) {
+  std::pair<os::Fd, os::Fd> ends = os::message_pair();
+  os::fork_running([&] {
+    ends.first.close();
+    os::Fd(control::supervisor_listener_fd).close();
+    os::set_title("runner spawner " + arguments.job_id);
+    os::adopt_orphans(true);
+    SpawnerProcess process(arguments, std::move(ends.second));
+    process.serve();
+    os::exit_at_once(0);
+  });
+  line_ = std::move(ends.first);
+}
+
+os::Fd Spawner::spawn(int journal) {
+  std::pair<os::Fd, os::Fd> ends = os::stream_pair();
+  const std::array fds{ends.second.get(), journal};
+  os::send_descriptors(line_.get(), std::span(fds).first(journal < 0 ? worker : shim));
+  return std::move(ends.first);
+}
+
+void Spawner::dismiss() { say_last_word({}); }
+
+void Spawner::leave_runs_to_their_shims() { say_last_word(std::array<int, end_alone>{}); }
+
+void Spawner::say_last_word(std::span<const int> word) {
+  try {
+    os::send_descriptors(line_.get(), word);
+  } catch (const std::exception&) {
+    return;  // It has ended already.
+  }
+  os::wait_readable({line_.get()}, std::chrono::seconds(10));
+}
+
+}  // namespace supervisor

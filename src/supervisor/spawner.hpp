@@ -1,0 +1,31 @@
+#pragma once
+
+#include "control/launch.hpp"
+#include "os/fd.hpp"
+
+namespace supervisor {
+
+// A copy of the supervisor, made while that is still small, from which shims and workers are
+// forked: they start sooner and share more memory than if each were executed anew.
+// It also holds the job's lock, and becomes the next supervisor if this one is killed.
+class Spawner {
+ public:
+  explicit Spawner(const control::SupervisorArguments& arguments);
+
+  // Gives a line to a new process, which waits there for its errand. A shim gets a journal too.
+  [[nodiscard]] os::Fd spawn(int journal = -1);
+
+  // Readable if the spawner has died.
+  [[nodiscard]] int fd() const { return line_.get(); }
+
+  // Each returns once the spawner has ended. The first ends all that it has started too.
+  void dismiss();
+  void leave_runs_to_their_shims();
+
+ private:
+  void say_last_word(std::span<const int> word);
+
+  os::Fd line_;
+};
+
+}  // namespace supervisor
