@@ -177,7 +177,7 @@ void read_http_options(Source& source, Query& query) {
   }
   if (const std::string name = query.take("filename"); !name.empty()) source.file_name = name;
 
-  const std::string checksum = query.take("checksum");
+  const std::string checksum(jobspec::trim(query.take("checksum")));
   if (checksum.starts_with("file:")) {
     source.checksum_list_url = checksum.substr(checksum.find(':') + 1);
   } else if (!checksum.empty()) {
