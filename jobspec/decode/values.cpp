@@ -110,7 +110,10 @@ Node decode_value(Type type, std::string_view name, const Node& node, Diagnostic
   if (type == Type::duration) return to_duration(from);
   if (type == Type::texts) return to_list(from, Type::text);
   if (type == Type::integers) return to_list(from, Type::integer);
-  return is_scalar_node(node) ? from.give(Kind::string, node.text) : from.refuse("a string");
+  if (is_scalar_node(node)) return from.give(Kind::string, node.text);
+  const bool is_command_line = name == "command" && node.kind == Kind::list;
+  return from.refuse("a string",
+                     is_command_line ? "give the program alone, and the rest in args" : "");
 }
 
 std::string describe(const Node& node) {

@@ -42,6 +42,15 @@ void check_range(const Field& field, const Node& value, Findings& findings) {
   }
 }
 
+void check_plausible_duration(const Field& field, const Node& value, Findings& findings) {
+  constexpr long long millisecond = 1'000'000;
+  const long long nanoseconds = parse_integer(value.text).value_or(0);
+  if (nanoseconds <= 0 || nanoseconds >= millisecond) return;
+  findings.warn(
+      value.span, fmt::format("{} is only {} nanoseconds", field.name, nanoseconds),
+      fmt::format("a bare number is nanoseconds: write \"{}s\" for seconds", nanoseconds));
+}
+
 // The kernel would cut a name, an argument or a variable short at one.
 void check_no_nul(const Field& field, const Node& value, Findings& findings) {
   const auto check = [&](const std::string& text, const Span& span) {
@@ -61,6 +70,7 @@ void check_value(const Field& field, const Node& value, Findings& findings) {
   check_allowed(field, value, findings);
   if (field.type == Type::integer || field.type == Type::duration)
     check_range(field, value, findings);
+  if (field.type == Type::duration) check_plausible_duration(field, value, findings);
   if (field.type == Type::integer_map) {
     for (const Member& member : value.members) check_range(field, member.value, findings);
   }

@@ -219,6 +219,7 @@ TEST_CASE("a driver's keys and their types are checked") {
       {{.task = "config.comand = 'a'"}, R"(mean "command")", "comand"},
       {{.task = "config.image = 'a'"}, "key of the docker driver", "image"},
       {{.task = "command = 'a'"}, "belongs in the task's config", "command"},
+      {{.task = "config.command = ['a', 'b']"}, "the rest in args", "['a'"},
       {{.task = "config.args = 'a'"}, "square brackets", "'a'"},
       {{.task = "config.mount = { typ = 'bind' }", .driver = "docker"}, R"(mean "type")", "typ "},
       {{.task = "config.ports = ['http']", .driver = "docker"}, "no port \"http\"", "'http'"},
@@ -281,6 +282,10 @@ TEST_CASE("one warning names all that does nothing") {
        "volume_mount"},
       {{.group = "count = 2;network.port.a.static = 80"}, "only one of these 2", "2"},
   });
+}
+
+TEST_CASE("a duration that was surely meant in seconds earns a warning") {
+  check_warnings({{{.task = "timeout = 30"}, R"(write "30s" for seconds)", "30"}});
 }
 
 TEST_CASE("all mistakes come at once, and a misspelling earns only one") {
