@@ -80,6 +80,10 @@ std::string group_help(const Commands& commands, std::string_view group) {
       entry_list(entries), group.empty() ? short_form_help() : "");
 }
 
+std::string about(const Command& command) {
+  return fmt::format("{}.\n\n{}", command.summary, command.description);
+}
+
 std::string operands_usage(const Command& command) {
   std::string usage;
   for (const Operand& operand : command.operands) usage += ' ' + usage_of(operand);
@@ -94,9 +98,8 @@ std::string command_help(const Command& command) {
     entries.push_back({fmt::format("-{}{}{}", flag.name, flag.value.empty() ? "" : " ", flag.value),
                        fmt::format("{}{}", flag.help, flag.repeats ? " (may be repeated)" : "")});
   }
-  const std::string about = command.description.empty() ? fmt::format("{}.\n", command.summary)
-                                                        : paragraphs(command.description);
-  return fmt::format("{}\n\n{}\nFlags:\n{}", usage, about, entry_list(entries));
+  return fmt::format("{}\n\n{}\nFlags:\n{}", usage, paragraphs(about(command)),
+                     entry_list(entries));
 }
 
 }  // namespace cli

@@ -90,9 +90,9 @@ void add_alloc_exec_command(Commands& commands) {
   commands.push_back(
       {.name = "alloc exec",
        .summary = "Run a command where a task runs",
-       .description = "Runs a command with a running task's environment, folder and user, inside "
-                      "its container if it has one, and exits with that command's code. Flags go "
-                      "before COMMAND.",
+       .description =
+           "The command gets a running task's environment, folder and user, inside its container "
+           "if it has one, and its exit code becomes this one's. Flags go before COMMAND.",
        .operands = {alloc_operand, {"COMMAND", Operand::Kind::text, Operand::Count::rest}},
        .flags = {job_flag,
                  {"task", "TASK", "The task to enter, if more than one is running"},

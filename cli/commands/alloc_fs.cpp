@@ -177,9 +177,8 @@ void add_alloc_fs_command(Commands& commands) {
   commands.push_back(
       {.name = "alloc fs",
        .summary = "List an allocation's folders, or print one of its files",
-       .description = "Lists a folder of an allocation, or prints a file. PATH starts at the "
-                      "allocation's own folder, which holds alloc/ and a folder for each task. "
-                      "Files in a task's secrets/ are not shown.",
+       .description = "PATH starts at the allocation's own folder, which holds alloc/ and a folder "
+                      "for each task. Files in a task's secrets/ are not shown.",
        .operands = {alloc_operand, {"PATH", Operand::Kind::text, Operand::Count::optional}},
        .flags = {job_flag,
                  json_flag,

@@ -109,7 +109,7 @@ int periodic_force(const Arguments& arguments) {
     const auto now = std::chrono::system_clock::now();
     const std::string id = control::periodic_child_id(parent.id, now);
     const control::Accepted accepted = control::launch_child(store.data_dir(), parent, id, {}, "");
-    if (accepted.began_life) {
+    if (accepted.changed) {
       report_launch(store, "Launched Job ID", id, accepted, arguments);
       return 0;
     }
@@ -125,8 +125,8 @@ void add_dispatch_commands(Commands& commands) {
   commands.push_back(
       {.name = "job dispatch",
        .summary = "Launch a parameterized job",
-       .description = "Launches a child of a parameterized job, prints its id, and returns once it "
-                      "is placed. PAYLOAD is a file of at most 16 KiB, or - for standard input.",
+       .description = "It prints the child's id, and returns once that is placed. PAYLOAD is a "
+                      "file of at most 16 KiB, or - for standard input.",
        .operands = {job_operand, {"PAYLOAD", Operand::Kind::file, Operand::Count::optional}},
        .flags = {{"meta", "KEY=VALUE", "Set one of the job's parameters", true},
                  {"id-prefix-template", "TEXT", "Put this in the child's id"},

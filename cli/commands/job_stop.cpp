@@ -40,18 +40,14 @@ std::vector<std::string> jobs_to_stop(store::Store& store, const Arguments& argu
   return ids;
 }
 
-void await_verdict(store::Store& store, StoppingJob& job) {
+// Gives what the supervisor could not do, if anything.
+std::string await_verdict(control::Client& client) {
   std::string fault;
-  try {
-    while (true) {
-      const control::Progress progress = job.client.await_news();
-      if (!progress.fault.empty() && progress.fault != fault) report_warning(progress.fault);
-      fault = progress.fault;
-      if (progress.verdict) return;
-    }
-  } catch (const control::Refusal&) {
-    // A supervisor that died just after a purge leaves its successor no job to speak of.
-    if (store.job(job.id)) throw;
+  while (true) {
+    control::Progress progress = client.await_news();
+    if (progress.verdict) return std::move(progress.fault);
+    if (!progress.fault.empty() && progress.fault != fault) report_warning(progress.fault);
+    fault = std::move(progress.fault);
   }
 }
 
@@ -79,16 +75,21 @@ int job_stop(const Arguments& arguments) {
                              .purge = purges,
                              .no_shutdown_delay = arguments.has("no-shutdown-delay")});
   }
+  int exit_code = 0;
   for (StoppingJob& job : jobs) {
     if (arguments.has("detach")) {
       say(fmt::format("Job \"{}\" is stopping.", job.id));
       continue;
     }
-    await_verdict(store, job);
+    if (const std::string fault = await_verdict(job.client); !fault.empty()) {
+      report_error(fmt::format("job \"{}\" is stopped, but: {}", job.id, fault));
+      exit_code = 1;
+      continue;
+    }
     say(fmt::format("Job \"{}\" is {}.", job.id, purges ? "stopped and purged" : "stopped"));
     report_what_is_left(store, job);
   }
-  return 0;
+  return exit_code;
 }
 
 }  // namespace
@@ -97,7 +98,7 @@ void add_job_stop_command(Commands& commands) {
   commands.push_back(
       {.name = "job stop",
        .summary = "Stop jobs, and wait until nothing of them is left",
-       .description = "Stops jobs gracefully. It returns when their poststop tasks have run, their "
+       .description = "The stop is graceful. It returns when their poststop tasks have run, their "
                       "processes and containers are gone and their ports are free. Their status "
                       "and logs stay, unless -purge is given.",
        .operands = {{"JOB", Operand::Kind::job, Operand::Count::some}},

@@ -135,13 +135,13 @@ int job_promote(const Arguments& arguments) {
 
 void add_update_commands(Commands& commands) {
   const Flag detach{"detach", "", "Do not wait until the job is up"};
-  commands.push_back({.name = "job start",
-                      .summary = "Start a job again that has stopped or finished",
-                      .description = "Starts the latest version of a job that has stopped or "
-                                     "finished. Its host tasks get this command's environment.",
-                      .operands = {job_operand},
-                      .flags = {detach},
-                      .run = job_start});
+  commands.push_back(
+      {.name = "job start",
+       .summary = "Start a job again that has stopped or finished",
+       .description = "It runs the latest version. Host tasks get this command's environment.",
+       .operands = {job_operand},
+       .flags = {detach},
+       .run = job_start});
   commands.push_back({.name = "job revert",
                       .summary = "Submit an earlier version of a job as its next one",
                       .operands = {job_operand, {"VERSION"}},

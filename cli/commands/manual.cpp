@@ -41,8 +41,7 @@ std::string scdoc_description(std::string_view text) {
 std::string manual_entry(const Command& command) {
   std::string entry =
       fmt::format("## runner {} [flags]{}\n", command.name, operands_usage(command));
-  entry += scdoc_description(command.description.empty() ? fmt::format("{}.", command.summary)
-                                                         : std::string(command.description));
+  entry += scdoc_description(about(command));
   for (const ShortForm& form : short_forms()) {
     if (form.command == command.name)
       entry += fmt::format("\nShort form: *runner {}*.\n", form.word);

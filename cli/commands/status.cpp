@@ -150,9 +150,9 @@ void add_status_commands(Commands& commands) {
   commands.push_back(
       {.name = "alloc status",
        .summary = "Show an allocation's tasks, events and resource use",
-       .description = "Shows an allocation's tasks, their last ten events and what they use. With "
-                      "no id, shows the latest allocation. CPU use is the average since the task "
-                      "started; -stats measures it now.",
+       .description =
+           "With no id, it shows the latest allocation. Each task has its last ten events. CPU use "
+           "is the average since the task started; -stats measures it now.",
        .operands = {any_alloc},
        .flags = {job_flag,
                  json_flag,

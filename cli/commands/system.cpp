@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "cli/commands/commands.hpp"
 #include "cli/commands/common.hpp"
 #include "cli/output.hpp"
@@ -34,10 +36,23 @@ int system_resume(const Arguments& arguments) {
   return exit_code;
 }
 
+// A finished job's supervisor keeps its lock for a moment after `job run` has returned.
+void let_supervisors_leave(store::Store& store) {
+  using namespace std::chrono_literals;
+  std::chrono::milliseconds pause = 1ms;
+  for (const store::JobSummary& job : store.jobs()) {
+    if (!job.status.starts_with("dead")) continue;
+    for (; pause < 2s && store.data_dir().is_supervised(job.id); pause *= 2) {
+      std::this_thread::sleep_for(pause);
+    }
+  }
+}
+
 int system_gc(const Arguments& arguments) {
   housekeeping::Collected collected;
   if (store::Store::open_for_reading(arguments.data_dir())) {
     store::Store store = store::Store::open_for_writing(arguments.data_dir());
+    let_supervisors_leave(store);
     collected = housekeeping::collect_all(store);
   }
   say(fmt::format("Removed {} and {}, which held {}.", format_count(collected.jobs, "job"),
@@ -55,14 +70,12 @@ void add_system_commands(Commands& commands) {
                                      "none. Its allocations start again from prestart. Jobs that "
                                      "have finished or were stopped stay as they are.",
                       .run = system_resume});
-  commands.push_back(
-      {.name = "system gc",
-       .summary = "Remove all finished jobs, with their folders and logs",
-       .description = "Removes every finished job, with its history, folders and logs. Live jobs, "
-                      "volumes and variables stay. Without this command, the oldest finished "
-                      "allocations are removed once there are more than 1000 of them or they "
-                      "hold more than 2 GiB.",
-       .run = system_gc});
+  commands.push_back({.name = "system gc",
+                      .summary = "Remove all finished jobs, with their folders and logs",
+                      .description = "Live jobs, volumes and variables stay. Without this command, "
+                                     "the oldest finished allocations are removed once there are "
+                                     "more than 1000 of them or they hold more than 2 GiB.",
+                      .run = system_gc});
 }
 
 }  // namespace cli

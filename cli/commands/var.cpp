@@ -141,7 +141,7 @@ void add_var_commands(Commands& commands) {
   commands.push_back(
       {.name = "var put",
        .summary = "Store a variable for templates to read",
-       .description = "Stores a variable, replacing all of its items. Templates read it with "
+       .description = "All of its old items are replaced. Templates read it with "
                       "nomadVar, secret or key, and are rendered again when it changes. To keep "
                       "a secret out of the shell's history and the process list, give it in a "
                       "file or on standard input. Each ITEM is one of:\n"

@@ -1,0 +1,106 @@
+"""alloc exec, for each driver, with pipes and under a real terminal."""
+
+import fcntl
+import os
+import select
+import signal
+import struct
+import termios
+
+import pytest
+from harness import FOREVER, PATIENCE_S, container, hook, is_alive, sh, until
+
+
+@pytest.fixture(params=["raw_exec", "docker"])
+def alloc(request, runner):
+    if request.param == "docker":
+        request.getfixturevalue("docker")
+    make = container if request.param == "docker" else sh
+    tasks = {
+        "main": make(FOREVER, env={"WORD": "inside"}, kill_signal="SIGKILL"),
+        "post": sh("true", **hook("poststop")),
+    }
+    runner.must("job", "run", "-detach", runner.write_job(tasks, type="service"))
+    runner.until_task("main", "running")
+    return runner.allocs()[0]["ID"]
+
+
+class Terminal:
+    def __init__(self):
+        self.outside, self.inside = os.openpty()
+        self.seen = b""
+        self.resize(30, 100)
+
+    def resize(self, rows, columns):
+        fcntl.ioctl(self.outside, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+
+    def start(self, runner, *words):
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.inside)
+        return runner.start(
+            *words,
+            **streams,
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+
+    def type(self, text):
+        os.write(self.outside, text.encode())
+
+    def expect(self, text):
+        while text.encode() not in self.seen:
+            assert select.select([self.outside], [], [], PATIENCE_S)[0], self.seen
+            self.seen += os.read(self.outside, 4096)
+        self.seen = self.seen.partition(text.encode())[2]
+
+
+@pytest.fixture
+def terminal():
+    opened = Terminal()
+    yield opened
+    os.close(opened.outside)
+    os.close(opened.inside)
+
+
+def test_streams_environment_and_exit_code(runner, alloc):
+    script = 'cat; echo "$WORD $1" >&2; test -t 0 || exit 7'
+    done = runner.call("alloc", "exec", alloc, "sh", "-c", script, "sh", "[a,b] -x", input="piped")
+    assert (done.returncode, done.stdout, done.stderr) == (7, "piped", "inside [a,b] -x\n")
+    assert runner.must("exec", "-job", "-i=false", "j", "cat", input="unread") == ""
+    assert "is not running" in runner.call("exec", "-task", "post", alloc, "true").stderr
+    assert runner.call("exec", alloc, "no-such-program").returncode != 0
+
+
+def test_a_shell_at_a_terminal(runner, alloc, terminal):
+    modes = termios.tcgetattr(terminal.inside)
+    shell = terminal.start(runner, "alloc", "exec", alloc, "sh")
+    terminal.type("until [ \"$(stty size)\" = '30 100' ]; do sleep 0.02; done; echo size $WORD\n")
+    terminal.expect("size inside")
+
+    terminal.resize(40, 120)
+    terminal.type(
+        "until [ \"$(stty size)\" = '40 120' ]; do sleep 0.02; done; echo resized $WORD\n"
+    )
+    terminal.expect("resized inside")
+
+    terminal.type("sh -c 'echo sleeping $WORD; exec sleep 600'\n")
+    terminal.expect("sleeping inside")
+    terminal.type("\x03")
+    terminal.expect("^C")
+    terminal.type("exit 5\n")
+    assert shell.wait(PATIENCE_S) == 5
+    assert termios.tcgetattr(terminal.inside) == modes
+    assert runner.task("main")["State"] == "running"
+
+
+def test_a_signal_ends_the_command_and_restores_the_terminal(runner, terminal):
+    runner.must("job", "run", "-detach", runner.write_job({"main": sh(FOREVER)}, type="service"))
+    runner.until_task("main", "running")
+    modes = termios.tcgetattr(terminal.inside)
+    command = terminal.start(
+        runner, "exec", "-job", "j", "sh", "-c", "echo $$ > pid; exec sleep 600"
+    )
+    [pid] = until(lambda: runner.lines("pid"))
+    command.terminate()
+    assert command.wait(PATIENCE_S) == -signal.SIGTERM
+    assert not is_alive(pid)
+    assert termios.tcgetattr(terminal.inside) == modes
