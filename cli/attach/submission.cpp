@@ -1,5 +1,6 @@
 #include "cli/attach/submission.hpp"
 
+#include <arpa/inet.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -63,6 +64,11 @@ jobspec::StringMap chosen_volumes(const Arguments& arguments, const jobspec::Job
 std::string chosen_ip(const Arguments& arguments) {
   const std::optional<std::string> ip = arguments.value("publish-ip");
   if (!ip) return {};
+  in6_addr parsed{};
+  if (inet_pton(AF_INET, ip->c_str(), &parsed) != 1 &&
+      inet_pton(AF_INET6, ip->c_str(), &parsed) != 1) {
+    throw std::runtime_error(fmt::format("-publish-ip needs an IP address, not \"{}\"", *ip));
+  }
   if (const std::optional<std::string> obstacle = os::why_cannot_listen(*ip, 0)) {
     throw std::runtime_error(fmt::format("-publish-ip: cannot listen on {}: {}", *ip, *obstacle));
   }

@@ -20,7 +20,7 @@ constexpr std::string_view page_head = R"(<!DOCTYPE html>
 body { font: 14px/1.45 system-ui, sans-serif; max-width: 70rem; margin: 1.5rem auto; padding: 0 1rem }
 h1 { font-size: 1.25rem; margin: 0; overflow-wrap: anywhere }
 h2 { font-size: 1em; margin: .6rem 0 .2rem; color: var(--dim) }
-p { color: var(--dim); margin: .3rem 0 1rem }
+p { color: var(--dim); margin: .3rem 0 }
 .bad { color: var(--bad) } .good { color: var(--good) }
 .row { display: grid; grid-template-columns: minmax(5rem, 15%) 1fr minmax(7rem, 18%); gap: 1rem;
        align-items: center; padding: .3rem }
@@ -31,6 +31,7 @@ details > div { margin: 0 .3rem .8rem 1.3rem }
 .bar { position: relative; height: 1.2rem }
 .bar i { position: absolute; height: 100%; min-width: 2px }
 p i { display: inline-block; width: .8em; height: .8em; margin: 0 .3em 0 1em }
+p i:first-child { margin-left: 0 }
 .waiting { background: #8884 } .starting { background: #e6b422 } .ready { background: #2fa86b }
 .running { background: #3b82d6 } .stopping { background: #b565c9 }
 td { padding: 0 1rem 0 0; vertical-align: top } td:first-child { text-align: right; color: var(--dim) }
@@ -102,7 +103,7 @@ std::string timeline_html(const JobRecord& job) {
   const Extent whole = extent_of(job.tasks);
   std::string html = fmt::format(
       "{}<title>{}</title>\n<h1 class=\"{}\">{}</h1>\n"
-      "<p>Began {}. Click a task for its events and output. {}</p>\n{}",
+      "<p>Began {}. Click a task for its events and output.</p>\n<p>{}</p>\n{}",
       page_head, as_markup(job.id), job.has_passed() ? "good" : "bad", as_markup(job.headline()),
       format_time(whole.from), html_legend(), html_axis(whole));
   for (const TaskRecord& task : job.tasks) html += html_task(task, whole);
