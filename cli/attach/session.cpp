@@ -51,15 +51,21 @@ Session::Session(store::DataDir data_dir, std::string job_id, Settings settings)
 }
 
 Feed& Session::open_feed(store::Store store) {
-  return feed_.emplace(store_.emplace(std::move(store)), job_id_, printer_);
+  store_ = std::make_unique<store::Store>(std::move(store));
+  feed_ = std::make_unique<Feed>(*store_, job_id_, printer_);
+  return *feed_;
 }
 
 control::Accepted Session::ask(model::request::Any request, const jobspec::Job& job) {
   control::Client client(data_dir_, job_id_);
   const control::Accepted accepted = client.ask(std::move(request));
-  client_ = std::move(client);
+  client_ = std::make_unique<control::Client>(std::move(client));
   version_ = accepted.job_version;
-  if (!feed_) open_feed(store::Store::open_for_reading(data_dir_).value());
+  if (!feed_) {
+    std::optional<store::Store> store = store::Store::open_for_reading(data_dir_);
+    if (!store) throw std::runtime_error("the data dir has lost its database");
+    open_feed(std::move(*store));
+  }
   if (job.is_parent()) feed_->watch_database();  // Its supervisor knows nothing of its children.
   return accepted;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -72,9 +73,9 @@ class Session {
   Tether tether_;
   Console console_;
   Printer printer_;
-  std::optional<store::Store> store_;
-  std::optional<Feed> feed_;
-  std::optional<control::Client> client_;  // While the job is live.
+  std::unique_ptr<store::Store> store_;
+  std::unique_ptr<Feed> feed_;
+  std::unique_ptr<control::Client> client_;  // While the job is live.
 
   int version_ = 0;
   std::size_t allocs_of_earlier_lives_ = 0;

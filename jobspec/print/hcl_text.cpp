@@ -61,6 +61,7 @@ std::string wrapped_expression(const Node& value, const std::string& indent, std
   const std::string inner = indent + "  ";
   if (value.kind == Kind::object && !value.members.empty()) {
     std::vector<Assignment> pairs;
+    pairs.reserve(value.members.size());
     for (const Member& member : value.members) {
       pairs.push_back({hcl_key(member.key),
                        wrapped_expression(member.value, inner, inner.size() + member.key.size())});

@@ -39,6 +39,7 @@ std::string toml_inline(const Node& value) {
   if (needs_expression(value)) return toml_quoted(fmt::format("${{{}}}", hcl_expression(value)));
   if (value.kind == Kind::string) return toml_quoted(without_templates(value.text));
   std::vector<std::string> parts;
+  parts.reserve(value.items.size() + value.members.size());
   for (const Node& item : value.items) parts.push_back(toml_inline(item));
   for (const Member& member : value.members) {
     parts.push_back(fmt::format("{} = {}", toml_key(member.key), toml_inline(member.value)));

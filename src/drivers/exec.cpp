@@ -37,7 +37,8 @@ bool is_file(const std::string& path) {
 // In the task's own files, as it sees them.
 std::optional<std::string> find_own_command(const Launch& launch, const std::string& command) {
   for (const std::string folder : {"/local/", "/"}) {
-    if (is_file(launch.task_folder() + folder + command)) return os::normal_path(folder + command);
+    const std::string path = folder + command;
+    if (is_file(launch.task_folder() + path)) return os::normal_path(path);
   }
   return std::nullopt;
 }

@@ -63,7 +63,7 @@ void add_command(Json& spec, const Json& config) {
 
 void add_limits(Json& host, const Launch& launch, const Json& config) {
   jobspec::Resources resources = launch.resources;
-  if (const auto hard_mb = number_at(config, "/memory_hard_limit"); hard_mb > 0) {
+  if (const auto hard_mb = number_at(config, "/memory_hard_limit"); hard_mb && *hard_mb > 0) {
     const auto most = std::min<std::int64_t>(*hard_mb, std::numeric_limits<int>::max());
     resources.memory_max_mb = std::max(resources.memory_max_mb, static_cast<int>(most));
   }

@@ -38,7 +38,7 @@ std::string join_values(const List& values, std::string_view separator) {
 }
 
 std::string replaced(std::string_view text, std::string_view from, const std::string& to) {
-  const std::string inner = join_values(split_text(text, from), to);
+  std::string inner = join_values(split_text(text, from), to);
   if (!from.empty()) return inner;
   return text.empty() ? to : to + inner + to;
 }
