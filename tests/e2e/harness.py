@@ -92,7 +92,15 @@ class Runner:
         stdin = {} if "input" in options else {"stdin": subprocess.DEVNULL}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         text = {"encoding": "utf-8", "errors": "replace"}
-        return {"env": env, "cwd": self.folder, **stdin, **pipes, **text, **self.identity, **options}
+        return {
+            "env": env,
+            "cwd": self.folder,
+            **stdin,
+            **pipes,
+            **text,
+            **self.identity,
+            **options,
+        }
 
     def call(self, *words, env=None, **options):
         command = [BINARY, *map(str, words)]
