@@ -1,0 +1,3 @@
+suites += {'rules': files(
+  'rules_test.cpp',
+)}
