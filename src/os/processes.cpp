@@ -231,6 +231,8 @@ void kill_descendants(const std::vector<int>& spared) {
       }
     }
     if (killed.empty()) return;
+    // The first process of a pid namespace cannot end until the others in it have been reaped.
+    std::ranges::partition(killed, [](int child) { return innermost_pid(child) != 1; });
     for (const int child : killed) waitpid(child, nullptr, 0);
   }
 }

@@ -55,9 +55,8 @@ class Docker final : public Driver {
       if (has_group_network(launch.sandbox)) ensure_group_network(engine, launch.sandbox);
       return run_container(engine, launch, spec, context);
     } catch (const Refusal& refusal) {
-      const std::string message = std::string("Failed to start container: ") + refusal.what();
-      if (refusal.is_final() && !refusal.is_conflict()) throw Unrecoverable(message);
-      throw std::runtime_error(message);
+      // As in Nomad, the restart policy decides: the engine or the image may yet change.
+      throw std::runtime_error(std::string("Failed to start container: ") + refusal.what());
     }
   }
 

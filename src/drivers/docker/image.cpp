@@ -152,7 +152,7 @@ ImageName image_of(const Json& config) {
   const std::size_t cut = std::min(name.find_first_of(":@", name.rfind('/') + 1), name.size());
   ImageName image{.repository = name.substr(0, cut), .version = name.substr(cut)};
   if (!is_well_formed(image)) {
-    throw Unrecoverable(fmt::format(
+    throw std::runtime_error(fmt::format(
         "\"{}\" is not an image's name, which is [registry/]repository[:tag] in lower case",
         jobspec::printable(name)));
   }

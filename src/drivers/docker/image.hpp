@@ -18,7 +18,7 @@ struct ImageName {
   [[nodiscard]] std::string tag_to_pull() const;
 };
 
-// Throws Unrecoverable if `image` is missing, or is no name of an image.
+// Throws if `image` is missing, or is no name of an image.
 [[nodiscard]] ImageName image_of(const Json& config);
 
 // Loads or pulls the task's image, unless the engine has it already.

@@ -142,7 +142,7 @@ TEST_CASE("an image's name is cut into registry, repository and what to pull") {
   CHECK(cut("https://a.example/app:1@sha256:ab") == "a.example a.example/app sha256:ab");
   for (const char* bad : {"", "App", "app:", "a//b", "../app", "a/../b", "app?x=1", "${image}"}) {
     CAPTURE(bad);
-    CHECK_THROWS_AS(cut(bad), Unrecoverable);
+    CHECK_THROWS_AS(cut(bad), std::runtime_error);
   }
 }
 
