@@ -141,7 +141,9 @@ void Witness::rebooted() {
     for (auto& [name, task] : record.tasks) {
       task.is_live = false;
       task.ended_at.reset();
-      if (!starts_over || alloc->find_task(name)->succeeded) continue;
+      if (!starts_over) continue;
+      const bool is_main = job_.group_of(*alloc).find_task(name)->lifecycle.hook == Hook::main;
+      if (is_main && alloc->find_task(name)->succeeded) continue;
       task = {.is_nudged = task.is_nudged};
     }
   }
