@@ -24,8 +24,8 @@ std::string new_request_id() { return model::Random(os::random_seed()).id(); }
 
 }  // namespace
 
-Client::Client(store::DataDir data_dir, std::string job_id)
-    : data_dir_(std::move(data_dir)), job_id_(std::move(job_id)) {}
+Client::Client(store::DataDir data_dir, std::string job_id, Occasion occasion)
+    : data_dir_(std::move(data_dir)), job_id_(std::move(job_id)), occasion_(occasion) {}
 
 Client::~Client() {
   if (has_verdict_ && channel_.is_open()) os::hang_up_and_wait(channel_.fd(), 2s);

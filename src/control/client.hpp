@@ -20,7 +20,7 @@ struct Refusal : std::runtime_error {
 // one is lost. Hang up soon after the verdict: the supervisor stays for as long as it has callers.
 class Client {
  public:
-  Client(store::DataDir data_dir, std::string job_id);
+  Client(store::DataDir data_dir, std::string job_id, Occasion occasion = Occasion::start);
 
   // After a verdict it waits until the supervisor has left or is seen to stay for another caller,
   // so that a command that has returned leaves no process behind.
@@ -44,7 +44,7 @@ class Client {
   store::DataDir data_dir_;
   std::string job_id_;
   codec::Channel channel_;
-  Occasion occasion_ = Occasion::start;
+  Occasion occasion_;
   std::optional<Progress> unread_;
   bool has_verdict_ = false;
 };

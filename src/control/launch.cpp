@@ -2,7 +2,10 @@
 
 #include <fcntl.h>
 
+#include <stdexcept>
+
 #include "os/files.hpp"
+#include "os/pipes.hpp"
 #include "os/socket.hpp"
 
 namespace control {
@@ -22,6 +25,11 @@ os::Environment supervisor_environment() {
 template <class Start>
 void start_supervisor(const SupervisorArguments& arguments, int lock, Start start) {
   const store::DataDir& data_dir = arguments.data_dir;
+  // If the lock is from a deleted data dir, the job in a new one at that path is somebody else's.
+  if (os::is_unlinked(lock) ||
+      (arguments.occasion == Occasion::heal && !os::exists(data_dir.database()))) {
+    throw std::runtime_error("the data dir " + data_dir.root() + " was deleted");
+  }
   os::make_folder(data_dir.job_folder(arguments.job_id), 0700);
   const os::Fd listener = os::listen_at(data_dir.socket(arguments.job_id));
   const bool is_log_full =
@@ -49,6 +57,10 @@ bool launch_supervisor(const SupervisorArguments& arguments) {
   const os::Fd lock = arguments.data_dir.try_lock_job(arguments.job_id);
   if (lock) start_supervisor(arguments, lock.get(), os::spawn_detached);
   return static_cast<bool>(lock);
+}
+
+void hand_over_to_supervisor(const SupervisorArguments& arguments, os::Fd lock) {
+  start_supervisor(arguments, lock.get(), os::spawn_detached);
 }
 
 void become_supervisor(const SupervisorArguments& arguments, int lock) {

@@ -32,7 +32,9 @@ struct SupervisorArguments {
 // False if another process holds the job's lock. Otherwise its socket can be called at once.
 bool launch_supervisor(const SupervisorArguments& arguments);
 
-// For a process that already holds the lock.
+// These two are for a process that already holds the lock, so that it is never free in between.
+// They throw if the data dir has been deleted.
+void hand_over_to_supervisor(const SupervisorArguments& arguments, os::Fd lock);
 [[noreturn]] void become_supervisor(const SupervisorArguments& arguments, int lock);
 
 }  // namespace control

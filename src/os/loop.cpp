@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace os {
 
@@ -29,6 +30,8 @@ void call_back(void* state) noexcept { static_cast<HandleState*>(state)->callbac
 }  // namespace
 
 Loop::Loop() : loop_(std::make_unique<uv_loop_t>()) {
+  // libuv aborts if it cannot have its first few descriptors. This throws instead.
+  (void)std::pair(make_pipe(), make_pipe());
   check_uv(uv_loop_init(loop_.get()), "cannot make an event loop");
 }
 

@@ -141,6 +141,10 @@ std::optional<std::vector<Fd>> receive_descriptors(int socket) {
     count = recvmsg(socket, &message.header, MSG_CMSG_CLOEXEC);
   } while (count < 0 && errno == EINTR);
   if (count <= 0) return std::nullopt;
+  if ((message.header.msg_flags & MSG_CTRUNC) != 0) {
+    errno = EMFILE;
+    throw_errno("cannot receive descriptors");
+  }
 
   std::vector<Fd> received;
   if (const cmsghdr* rights = CMSG_FIRSTHDR(&message.header)) {

@@ -114,7 +114,7 @@ class Birth {
     const int count = static_cast<int>(fds_.size());
     for (int& fd : fds_) {
       if (fd < 0) fd = open("/dev/null", O_RDWR | O_CLOEXEC);
-      if (fd < count) fd = fcntl(fd, F_DUPFD_CLOEXEC, count);
+      if (fd >= 0 && fd < count) fd = fcntl(fd, F_DUPFD_CLOEXEC, count);
       if (fd < 0) return false;
     }
     for (int target = 0; target < count; ++target) {

@@ -4,6 +4,7 @@
 
 #include "codec/reports.hpp"
 #include "control/launch.hpp"
+#include "os/files.hpp"
 #include "os/pipes.hpp"
 #include "os/socket.hpp"
 #include "shim/journal.hpp"
@@ -59,7 +60,8 @@ void Link::begin_search() {
 void Link::continue_search(Search& search) {
   const store::DataDir data_dir(data_dir_);
   const Clock::time_point now = Clock::now();
-  if (os::is_unlinked(journal_.get()) || now - search.began > longest_search) {
+  const bool is_deleted = os::is_unlinked(journal_.get()) || !os::exists(data_dir.database());
+  if (is_deleted || now - search.began > longest_search) {
     is_forsaken_ = true;
     return search_.reset();
   }
@@ -76,7 +78,8 @@ void Link::continue_search(Search& search) {
     }
     if (is_time_to_try) control::launch_supervisor({data_dir, job_id_, control::Occasion::heal});
   } catch (const std::exception&) {
-    return;  // A full disk, for one. The next try may do better.
+    // A full disk, for one. A caller that cannot be accepted must not keep waking this shim.
+    search.listener.close();
   }
 }
 

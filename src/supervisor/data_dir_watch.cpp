@@ -3,11 +3,20 @@
 #include "os/files.hpp"
 
 namespace supervisor {
+namespace {
+
+std::uint64_t inode_of(const std::string& path) {
+  return os::file_info(path).value_or(os::FileInfo{}).inode;
+}
+
+}  // namespace
 
 DataDirWatch::DataDirWatch(Context& context)
-    : context_(context), delay_(context.loop, [this] { begin(); }) {
-  delay_.start(
-      std::chrono::milliseconds(500));  // A watch is slow to close, so a short job has none.
+    : context_(context),
+      database_inode_(inode_of(context.host.data_dir.database())),
+      delay_(context.loop, [this] { begin(); }) {
+  // A watch is slow to close, so a short job has none.
+  delay_.start(std::chrono::milliseconds(500));
 }
 
 void DataDirWatch::begin() {
@@ -28,8 +37,8 @@ void DataDirWatch::begin() {
 
 void DataDirWatch::look() {
   const store::DataDir& data_dir = context_.host.data_dir;
-  if (os::exists(data_dir.database()) && os::exists(data_dir.socket(context_.job.id))) return;
-  context_.is_data_dir_gone = true;
+  context_.is_data_dir_gone |= inode_of(data_dir.database()) != database_inode_ ||
+                               !os::exists(data_dir.socket(context_.job.id));
 }
 
 }  // namespace supervisor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "os/folder_watch.hpp"
@@ -7,8 +8,8 @@
 
 namespace supervisor {
 
-// Sets the context's is_data_dir_gone when the database or the job's socket is deleted. No command
-// could reach the job after that.
+// Sets the context's is_data_dir_gone when the database or the job's socket is deleted or replaced.
+// No command could reach the job after that.
 class DataDirWatch {
  public:
   explicit DataDirWatch(Context& context);
@@ -19,6 +20,7 @@ class DataDirWatch {
   void begin();
 
   Context& context_;
+  std::uint64_t database_inode_;  // It is held open, so no other file can get this number.
   os::Timer delay_;
   std::optional<os::FolderWatch> folders_;
   std::optional<os::FdWatch> watch_;

@@ -46,8 +46,9 @@ void run(const control::SupervisorArguments& arguments, const Writers& writers) 
     // Its last caller learns from the closing of its line that nothing is left.
     os::exit_at_once(0);
   } catch (const std::exception& error) {
-    refuse_callers(error.what());
     if (spawner) spawner->leave_runs_to_their_shims();
+    os::close_all_from(control::supervisor_listener_fd + 1);  // The cause may be a lack of them.
+    refuse_callers(error.what());
   }
   os::exit_at_once(1);
 }

@@ -6,7 +6,7 @@
 // How a supervisor takes over from an earlier one.
 namespace supervisor {
 
-void Supervisor::recover() {
+void Supervisor::recover(bool is_new_boot) {
   using namespace std::chrono_literals;
   const bool is_for_command = arguments_.occasion == control::Occasion::start;
   const bool is_live = job_.needs_supervisor() && !job_.verdict;
@@ -20,7 +20,7 @@ void Supervisor::recover() {
         "job \"{}\" was stopped for a shutdown of the host: `runner system resume` starts it again",
         job_.id));
   }
-  has_rebooted_ = is_live && is_for_command && !runs_.has_survivor();
+  has_rebooted_ = is_live && (is_for_command || is_new_boot) && !runs_.has_survivor();
   if (has_rebooted_) {
     runs_.write_all_off();
   } else {
@@ -38,11 +38,18 @@ void Supervisor::resume_after_reboot() {
 }
 
 // Only a process that is still small can make a spawner, and the shims will find the new one.
+// The inbox is dropped, as in a crash: it may hold failures that only the spawner's death caused,
+// and all else in it, but for a shutdown, is learnt again.
 void Supervisor::replace_self() {
-  if (is_done()) return;
+  for (const model::input::Any& input : context_.inbox) {
+    if (std::holds_alternative<model::input::HostShuttingDown>(input)) {
+      scheduler::apply(job_, input, turn_);
+    }
+  }
+  if (!has_rebooted_) ledger_.commit();
   log_line(fmt::format("the spawner of job \"{}\" died; starting afresh", job_.id));
-  control::become_supervisor({arguments_.data_dir, job_.id, control::Occasion::heal},
-                             control::supervisor_lock_fd);
+  const auto occasion = has_rebooted_ ? control::Occasion::start : control::Occasion::heal;
+  control::become_supervisor({arguments_.data_dir, job_.id, occasion}, control::supervisor_lock_fd);
 }
 
 }  // namespace supervisor

@@ -132,7 +132,8 @@ void Run::find_shim() {
     if (!journal.is_locked) return sweep(journal);
     if (os::Fd socket = os::connect_to(shim::socket_beside(journal_path()))) {
       connect(std::move(socket));
-      for (const shim::command::Any& held : std::exchange(unsent_, {})) command(held);
+      for (const int number : std::exchange(unsent_signals_, {})) signal(number);
+      for (const int number : stops_) send(shim::command::Stop{number});
       return;
     }
   } catch (const std::exception& error) {
@@ -152,7 +153,6 @@ void Run::sweep(const shim::JournalContents& journal) {
   if (!journal.claim && state.stage == model::Stage::starting && !context_.is_data_dir_gone) {
     constexpr int most_launches = 3;
     has_shim_ = false;
-    unsent_.clear();
     if (state.ending || launches_ >= most_launches) return tell(report::Abandoned{});
     return launches_ > 0 ? launch_shim() : start(!spec().artifacts.empty());
   }
@@ -169,21 +169,21 @@ void Run::sweep(const shim::JournalContents& journal) {
       });
 }
 
-void Run::command(const shim::command::Any& command) {
-  if (shim_) {
-    shim_->send(shim::encode(command));
-  } else {
-    unsent_.push_back(command);
-  }
+void Run::send(const shim::command::Any& command) {
+  if (shim_) shim_->send(shim::encode(command));
 }
 
 void Run::stop(int signal) {
   if (!has_shim_) return tell(report::Abandoned{});
   templates_.reset();
-  command(shim::command::Stop{signal});
+  stops_.push_back(signal);
+  send(shim::command::Stop{signal});
 }
 
-void Run::signal(int signal) { command(shim::command::Signal{signal}); }
+void Run::signal(int signal) {
+  if (!shim_) unsent_signals_.push_back(signal);
+  send(shim::command::Signal{signal});
+}
 
 void Run::refresh() {
   if (templates_) templates_->refresh();

@@ -38,7 +38,7 @@ class Run {
   void connect(os::Fd socket);
   void find_shim();
   void sweep(const shim::JournalContents& journal);
-  void command(const shim::command::Any& command);
+  void send(const shim::command::Any& command);
 
   Context& context_;
   model::RunRef ref_;
@@ -47,7 +47,9 @@ class Run {
   int launches_ = 0;
   int searches_ = 0;
   std::optional<codec::LoopChannel> shim_;
-  std::vector<shim::command::Any> unsent_;
+  // A line can close before the shim has read it, so every new line gets all the stops again.
+  std::vector<int> stops_;
+  std::vector<int> unsent_signals_;
   std::unique_ptr<Worker> download_;
   std::unique_ptr<TemplateWatch> templates_;
   std::unique_ptr<os::Timer> search_timer_;

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "codec/reports.hpp"
-#include "os/files.hpp"
+#include "control/client.hpp"
 #include "os/fork.hpp"
 #include "os/processes.hpp"
 #include "os/self.hpp"
@@ -18,7 +18,7 @@ namespace supervisor {
 namespace {
 
 // A message is only its descriptors, and their number says what is wanted.
-enum Wish : std::size_t { end_everything = 0, worker = 1, shim = 2, end_alone = 3 };
+enum Wish : std::size_t { end_everything = 0, worker = 1, shim = 2, end_alone = 3, stand_by = 4 };
 
 class SpawnerProcess {
  public:
@@ -32,10 +32,14 @@ class SpawnerProcess {
         continue;
       }
       std::optional<std::vector<os::Fd>> fds = os::receive_descriptors(line_.get());
-      if (!fds) return take_over();
+      if (!fds) return replace_supervisor();
       if (fds->size() == end_everything) return os::kill_descendants();
       if (fds->size() == end_alone) return;
-      fork_for(*fds);
+      if (fds->size() == stand_by) {
+        stands_by_ = true;
+      } else {
+        fork_for(*fds);
+      }
     }
   }
 
@@ -65,16 +69,21 @@ class SpawnerProcess {
     if (may_have_orphans) os::kill_descendants(children_);
   }
 
-  void take_over() {
+  void replace_supervisor() {
+    if (!stands_by_) return;
     // If all of the job's processes are being killed, as in a shutdown, this one is next.
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     reap();
-    if (!os::exists(arguments_.data_dir.database())) return;
-    control::become_supervisor({arguments_.data_dir, arguments_.job_id, control::Occasion::heal},
-                               control::supervisor_lock_fd);
+    constexpr auto heal = control::Occasion::heal;
+    control::hand_over_to_supervisor({arguments_.data_dir, arguments_.job_id, heal},
+                                     os::Fd(control::supervisor_lock_fd));
+    // Until the new one answers it may have no spawner, and nobody else to replace it if killed.
+    control::Client(arguments_.data_dir, arguments_.job_id, heal).ask(model::request::Attach{});
+    reap();
   }
 
   const control::SupervisorArguments& arguments_;
+  bool stands_by_ = arguments_.occasion == control::Occasion::start;
   os::Fd line_;
   os::SignalQueue exits_;
   std::vector<int> children_;
@@ -101,6 +110,18 @@ os::Fd Spawner::spawn(int journal) {
   const std::array fds{ends.second.get(), journal};
   os::send_descriptors(line_.get(), std::span(fds).first(journal < 0 ? worker : shim));
   return std::move(ends.first);
+}
+
+bool Spawner::has_died() const {
+  return os::wait_readable({line_.get()}, std::chrono::seconds(0)).has_value();
+}
+
+void Spawner::ask_to_stand_by() {
+  try {
+    os::send_descriptors(line_.get(), std::array<int, stand_by>{});
+  } catch (const std::exception&) {
+    return;  // It has died, which the next turn will see.
+  }
 }
 
 void Spawner::dismiss() { say_last_word({}); }

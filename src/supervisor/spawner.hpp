@@ -7,7 +7,7 @@ namespace supervisor {
 
 // A copy of the supervisor, made while that is still small, from which shims and workers are
 // forked: they start sooner and share more memory than if each were executed anew.
-// It also holds the job's lock, and becomes the next supervisor if this one is killed.
+// It also holds the job's lock, and starts the next supervisor if this one is killed.
 class Spawner {
  public:
   explicit Spawner(const control::SupervisorArguments& arguments);
@@ -17,6 +17,11 @@ class Spawner {
 
   // Readable if the spawner has died.
   [[nodiscard]] int fd() const { return line_.get(); }
+  [[nodiscard]] bool has_died() const;
+
+  // The spawner of a supervisor that heals starts no other until it is told this. One that dies at
+  // birth is left to whoever started it, who backs off, so that a crash cannot repeat for ever.
+  void ask_to_stand_by();
 
   // Each returns once the spawner has ended. The first ends all that it has started too.
   void dismiss();

@@ -61,14 +61,17 @@ Supervisor::Supervisor(const control::SupervisorArguments& arguments, const Writ
                         context_.inbox.insert(context_.inbox.begin(),
                                               model::input::HostShuttingDown{});
                       }),
-      spawner_watch_(loop_, os::duplicate(spawner.fd()), [this] { is_spawner_lost_ = true; }),
+      spawner_watch_(loop_, os::duplicate(spawner.fd()), [] {}),
       deadline_(loop_, [] {}),
       first_request_timer_(loop_, [this] { awaits_first_request_ = false; }) {}
 
 void Supervisor::serve() {
+  const bool is_new_boot = job_.boot_id != os::boot_id();
   read_clocks();
-  recover();
-  for (take_turn(); !is_done(); take_turn()) {
+  recover(is_new_boot);
+  take_turn();
+  if (arguments_.occasion == control::Occasion::heal) context_.spawner.ask_to_stand_by();
+  for (; !is_done(); take_turn()) {
     callers_.forget_those_who_left();
     loop_.turn();
   }
@@ -92,6 +95,8 @@ void Supervisor::take_turn() {
   bool is_busy = true;
   while (is_busy) {
     read_clocks();
+    if (context_.spawner.has_died()) replace_self();
+    data_dir_watch_.look();
     apply_inbox();
     const bool has_heard = hear_requests();
     if (has_rebooted_ && awaits_first_request_) return;
@@ -104,7 +109,6 @@ void Supervisor::take_turn() {
     if (!is_busy || job_.verdict) callers_.answer(progress(), ledger_.take_news());
     is_busy = is_busy || (has_heard && job_.verdict);
   }
-  if (is_spawner_lost_) replace_self();
   set_timers();
 }
 
@@ -130,7 +134,7 @@ void Supervisor::step() {
   if (is_stored) runs_.release_ended();
   carry_out_effects(is_stored);
   owners_.follow_state();
-  if (!is_stored) return data_dir_watch_.look();
+  if (!is_stored) return;
 
   watchers_.follow_state();
   if (ledger_.take_service_change()) {
@@ -142,7 +146,7 @@ void Supervisor::step() {
 
 // Stopping never waits. Nothing starts before it is stored, or beside what a reboot has left.
 void Supervisor::carry_out_effects(bool is_stored) {
-  const bool may_start = is_stored && !runs_.is_sweeping() && !is_spawner_lost_;
+  const bool may_start = is_stored && !runs_.is_sweeping();
   const auto when_it_may = [&](auto& part, const auto& held) {
     if (may_start) return part.carry_out(held);
     turn_.effects.emplace_back(held);
@@ -184,8 +188,10 @@ void Supervisor::wrap_up() {
     } catch (const std::exception& error) {
       report_fault_ = std::string("cannot write -output-dir: ") + error.what();
     }
-    os::remove_file(data_dir.caller_environment(job_.id));
-    os::remove_file(data_dir.payload(job_.id));
+    if (!context_.is_data_dir_gone) {  // A new one at that path may have a job of this name.
+      os::remove_file(data_dir.caller_environment(job_.id));
+      os::remove_file(data_dir.payload(job_.id));
+    }
     job_.is_wrapped_up = true;
     ledger_.commit();
   }

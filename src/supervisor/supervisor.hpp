@@ -36,9 +36,9 @@ class Supervisor {
   [[nodiscard]] bool is_done() const;
 
   // recovery.cpp
-  void recover();
+  void recover(bool is_new_boot);
   void resume_after_reboot();
-  void replace_self();
+  [[noreturn]] void replace_self();
 
   // requests.cpp
   bool hear_requests();
@@ -68,7 +68,6 @@ class Supervisor {
 
   bool awaits_first_request_ = false;  // The command that started this supervisor has yet to speak.
   bool has_rebooted_ = false;          // And the rules have yet to be told.
-  bool is_spawner_lost_ = false;
   bool is_purged_ = false;
   bool has_catalog_change_ = false;
   std::string report_fault_;

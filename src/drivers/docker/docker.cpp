@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "drivers/docker/command.hpp"
 #include "drivers/docker/container.hpp"
@@ -75,8 +76,10 @@ class Docker final : public Driver {
     }
   }
 
-  void sweep(const Launch& launch, const model::RunHandle& /*run*/) const override {
+  void sweep(const Launch& launch, const model::RunHandle& run) const override {
     const Engine engine = engine_for(launch.sandbox);
+    // The engine may still be making it, and until that is done it knows no such container.
+    if (run.container.empty()) std::this_thread::sleep_for(std::chrono::seconds(1));
     Container(engine, name_for_run(launch)).remove();
   }
 

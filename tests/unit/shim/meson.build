@@ -1,0 +1,4 @@
+suites += {'shim': files(
+  'journal_test.cpp',
+  'log_writer_test.cpp',
+)}

@@ -1,0 +1,3 @@
+suites += {'store': files(
+  'schema_test.cpp',
+)}
