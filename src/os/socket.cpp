@@ -130,7 +130,9 @@ void send_descriptors(int socket, std::span<const int> fds) {
   if (!fds.empty()) std::memcpy(CMSG_DATA(rights), fds.data(), fds.size_bytes());
   message.header.msg_controllen = fds.empty() ? 0 : CMSG_SPACE(fds.size_bytes());
   while (sendmsg(socket, &message.header, MSG_NOSIGNAL) < 0) {
-    if (errno != EINTR) throw_errno("cannot hand over descriptors");
+    if (errno != EINTR && errno != EAGAIN) throw_errno("cannot hand over descriptors");
+    pollfd writable{.fd = socket, .events = POLLOUT};
+    poll(&writable, 1, -1);
   }
 }
 
