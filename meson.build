@@ -81,11 +81,11 @@ subdir('src')
 subdir('cli')
 
 archives = []
-jobspec_archives = []
+parser_archives = []
 foreach name, sources : parts
   archives += static_library(name, sources, include_directories: includes, dependencies: libraries)
-  if name in jobspec_parts
-    jobspec_archives += archives[-1]
+  if name in jobspec_parts + ['templates', 'os']
+    parser_archives += archives[-1]
   endif
 endforeach
 product = declare_dependency(

@@ -3,22 +3,14 @@ if cpp.get_id() != 'clang'
   subdir_done()
 endif
 
-foreach name : ['expression', 'hcl', 'json', 'toml']
+foreach name : ['expression', 'hcl', 'json', 'template', 'toml']
   executable(
     'fuzz-' + name,
     name + '.cpp',
     include_directories: includes,
-    link_with: jobspec_archives,
+    link_with: parser_archives,
     dependencies: libraries,
     link_args: '-fsanitize=fuzzer',
     build_by_default: false,
   )
 endforeach
-
-executable(
-  'fuzz-template',
-  'template.cpp',
-  dependencies: product,
-  link_args: '-fsanitize=fuzzer',
-  build_by_default: false,
-)
