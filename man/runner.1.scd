@@ -94,7 +94,7 @@ _volumes/_
 _supervisor.log_
 	What runner's own background processes have to report.
 
-Once finished allocations number more than 1000 or hold more than
+Once finished allocations number more than 20,000 or hold more than
 2 GiB, the oldest are removed, and a finished job goes with its last
 ones. The job that has just ended is always kept. A job keeps its latest
 100 versions, and a task its latest 1000 events.

@@ -76,9 +76,9 @@ PartialLine read_partial_line(const std::vector<Flag>& flags,
 }
 
 void offer_commands(Candidates& candidates, const Commands& commands, const std::string& group) {
+  const std::string prefix = group.empty() ? "" : group + " ";
   for (const std::string& member : members_of(commands, group)) {
-    const auto row =
-        std::ranges::find(commands, group.empty() ? member : group + " " + member, &Command::name);
+    const auto row = std::ranges::find(commands, prefix + member, &Command::name);
     candidates.offer(member, row == commands.end() ? "" : row->summary);
   }
   if (!group.empty()) return;

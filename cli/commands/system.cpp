@@ -74,7 +74,7 @@ void add_system_commands(Commands& commands) {
                       .summary = "Remove all finished jobs, with their folders and logs",
                       .description = "Live jobs, volumes and variables stay. Without this command, "
                                      "the oldest finished allocations are removed once there are "
-                                     "more than 1000 of them or they hold more than 2 GiB.",
+                                     "more than 20,000 of them or they hold more than 2 GiB.",
                       .run = system_gc});
 }
 
