@@ -14,16 +14,6 @@ namespace {
 
 constexpr int most_listed = 20;
 
-[[noreturn]] void refuse_ambiguous(std::string_view prefix, std::string_view kind,
-                                   std::vector<std::string> matches) {
-  if (matches.size() > most_listed) {
-    matches.resize(most_listed);
-    matches.emplace_back("...");
-  }
-  throw std::runtime_error(fmt::format("\"{}\" matches more than one {}:\n  {}", prefix, kind,
-                                       jobspec::join(matches, "\n  ")));
-}
-
 [[noreturn]] void refuse_unknown_job(store::Store& store, std::string_view id) {
   if (id.size() >= 4 && !store.allocs_with_prefix(id, 1).empty()) {
     throw std::runtime_error(
@@ -45,6 +35,16 @@ constexpr int most_listed = 20;
 }
 
 }  // namespace
+
+void refuse_ambiguous(std::string_view prefix, std::string_view kind,
+                      std::vector<std::string> matches) {
+  if (matches.size() > most_listed) {
+    matches.resize(most_listed);
+    matches.emplace_back("...");
+  }
+  throw std::runtime_error(fmt::format("\"{}\" matches more than one {}:\n  {}", prefix, kind,
+                                       jobspec::join(matches, "\n  ")));
+}
 
 std::string no_such(std::string_view kind, std::string_view name,
                     const std::vector<std::string>& names) {

@@ -33,6 +33,9 @@ void require_live(const model::JobState& job);
 [[nodiscard]] const model::TaskState& choose_task(const model::Alloc& alloc,
                                                   const std::optional<std::string>& name);
 
+[[noreturn]] void refuse_ambiguous(std::string_view prefix, std::string_view kind,
+                                   std::vector<std::string> matches);
+
 // `no KIND "name"`, with a suggestion or else the names that there are.
 [[nodiscard]] std::string no_such(std::string_view kind, std::string_view name,
                                   const std::vector<std::string>& names);

@@ -12,6 +12,7 @@
 #include "cli/reports/text.hpp"
 #include "cli/screens/format.hpp"
 #include "jobspec/support/signals.hpp"
+#include "model/verdict.hpp"
 #include "os/processes.hpp"
 
 namespace cli {
@@ -23,20 +24,11 @@ using store::Stream;
 // Once the user has asked to leave, a reader that takes nothing for so long is not waited for.
 constexpr auto longest_stall = 2s;
 constexpr auto status_delay = 150ms;
-constexpr int failure_code = 2;
-constexpr int timeout_code = 124;
 
 Printer::Settings printer_settings(const Session::Settings& settings) {
   if (settings.is_json) return {.events = Printer::Events::json, .shows_output = false};
   return {.events = settings.is_verbose ? Printer::Events::all : Printer::Events::notable,
           .shows_output = settings.until == Session::Until::ended};
-}
-
-// A job that did not come up may live on, so it has no verdict of its own.
-model::Verdict verdict_for(const model::Cause& setback) {
-  const bool has_timed_out = setback.outcome == model::Outcome::timeout;
-  const int code = has_timed_out ? timeout_code : setback.exit_code.value_or(failure_code);
-  return {.outcome = setback.outcome, .exit_code = code, .cause = setback};
 }
 
 }  // namespace
@@ -75,24 +67,12 @@ void Session::submit(model::request::Submit request, const jobspec::Job& job) {
   const control::Accepted accepted = ask(std::move(request), job);
   if (accepted.began_life) allocs_of_earlier_lives_ = feed_->alloc_ids().size();
   feed_->roster().remember(version_, std::make_shared<const jobspec::Job>(job));
-  announce(accepted);
+  for (const std::string& line : announcement(job_id_, accepted, settings_.is_verbose)) say(line);
 }
 
 void Session::attach(const jobspec::Job& job) {
   ask(model::request::Attach{.owner = os::own_process_id()}, job);
   say(fmt::format("Attached to job \"{}\". Ctrl-C stops it.", job_id_));
-}
-
-void Session::announce(const control::Accepted& accepted) {
-  if (accepted.began_life) {
-    say(fmt::format("Running job \"{}\"", job_id_));
-  } else if (accepted.changed) {
-    say(fmt::format("Updating job \"{}\" to version {}", job_id_, version_));
-  } else {
-    say(fmt::format("Job \"{}\" is unchanged", job_id_));
-  }
-  if (settings_.is_verbose) say("Evaluation ID: " + accepted.eval_id);
-  for (const std::string& note : accepted.notes) say(note);
 }
 
 void Session::say(std::string_view message) { console_.say("==> " + as_text(message) + '\n'); }
@@ -109,7 +89,7 @@ int Session::follow(const Errand& errand) {
     console_.say("Error: " + as_text(error.what()) + '\n');
     console_.finish();
     is_over_for_good_ = true;
-    return parting_code().value_or(failure_code);
+    return parting_code().value_or(model::failure_exit_code);
   }
 }
 
@@ -254,9 +234,10 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
   is_status_stale_ = true;
   if (progress.verdict) {
     const int code = show_verdict(*progress.verdict);
-    return code == 0 && !progress.fault.empty() ? failure_code : code;
+    return code == 0 && !progress.fault.empty() ? model::failure_exit_code : code;
   }
   if (settings_.until == Until::ended || progress.job_version < version_) return std::nullopt;
+  // A job that did not come up may live on, so it has no verdict of its own.
   if (progress.setback) return show_verdict(verdict_for(*progress.setback));
   if (!progress.is_up && !progress.awaits_promotion) return std::nullopt;
   feed_->finish();

@@ -53,7 +53,6 @@ class Session {
  private:
   control::Accepted ask(model::request::Any request, const jobspec::Job& job);
   Feed& open_feed(store::Store store);
-  void announce(const control::Accepted& accepted);
   int follow_to_the_end(const Errand& errand);
   void await(const Errand& errand);
   bool await_room(int fd);

@@ -86,6 +86,21 @@ void add_awaited(const model::Alloc& alloc, std::vector<std::string>& awaited) {
 
 }  // namespace
 
+std::vector<std::string> announcement(const std::string& job_id, const control::Accepted& accepted,
+                                      bool is_verbose) {
+  std::vector<std::string> lines;
+  if (accepted.began_life) {
+    lines.push_back(fmt::format("Running job \"{}\"", job_id));
+  } else if (accepted.changed) {
+    lines.push_back(fmt::format("Updating job \"{}\" to version {}", job_id, accepted.job_version));
+  } else {
+    lines.push_back(fmt::format("Job \"{}\" is unchanged", job_id));
+  }
+  if (is_verbose) lines.push_back("Evaluation ID: " + accepted.eval_id);
+  lines.insert(lines.end(), accepted.notes.begin(), accepted.notes.end());
+  return lines;
+}
+
 std::vector<std::string> hints_for(const JobRecord& job) {
   std::vector<std::string> hints;
   const std::string retried = labels_where(job, [](const TaskRecord& task) {

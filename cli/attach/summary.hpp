@@ -4,8 +4,14 @@
 #include <vector>
 
 #include "cli/reports/record.hpp"
+#include "control/protocol.hpp"
 
 namespace cli {
+
+// The first lines of a run: what has become of the submission.
+[[nodiscard]] std::vector<std::string> announcement(const std::string& job_id,
+                                                    const control::Accepted& accepted,
+                                                    bool is_verbose);
 
 // The last screen: a line for each task, any hints, then the first cause and its last output.
 [[nodiscard]] std::string format_summary(const JobRecord& job, bool has_full_ids);

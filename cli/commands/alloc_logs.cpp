@@ -6,17 +6,15 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/common.hpp"
 #include "cli/logs/change_watch.hpp"
+#include "cli/logs/request.hpp"
 #include "cli/logs/roster.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
+#include "cli/remote/commands.hpp"
 #include "cli/reports/text.hpp"
 
 namespace cli {
 namespace {
-
-using store::Stream;
-
-constexpr long long default_tail_lines = 10;
 
 // One stream of `alloc logs`, copied byte for byte.
 struct Copy {
@@ -35,35 +33,26 @@ struct Copy {
   }
 };
 
-std::uint64_t first_position(const Arguments& arguments, const Log& log) {
+std::uint64_t first_position(const LogRequest& request, const Log& log) {
   const std::uint64_t oldest = log.oldest().value_or(0);
-  if (!arguments.has("tail") && !arguments.has("n") && !arguments.has("c")) return oldest;
+  if (request.last_lines)
+    return log.start_of_last_lines(*request.last_lines, oldest, log.end(oldest));
+  if (!request.last_bytes) return oldest;
   const std::uint64_t end = log.end(oldest);
-  if (const std::optional<long long> bytes = arguments.number("c")) {
-    return end - std::min<std::uint64_t>(end - oldest, *bytes);
-  }
-  return log.start_of_last_lines(arguments.number("n").value_or(default_tail_lines), oldest, end);
+  return end - std::min(end - oldest, *request.last_bytes);
 }
 
-// Following shows both streams, each on its own, unless one is asked for.
-std::vector<Copy> chosen_copies(const Arguments& arguments, const Member& member) {
-  const bool follows_both =
-      arguments.has("f") && !arguments.has("stdout") && !arguments.has("stderr");
+std::vector<Copy> chosen_copies(const LogRequest& request, const Member& member) {
   std::vector<Copy> copies;
-  if (arguments.is_on("stdout", !arguments.has("stderr")))
-    copies.push_back({member.log(Stream::out)});
-  if (arguments.is_on("stderr", follows_both)) {
-    copies.push_back({.log = member.log(Stream::err), .goes_to_stderr = !copies.empty()});
+  for (const store::Stream stream : request.streams) {
+    const Log log = member.log(stream);
+    copies.push_back({log, first_position(request, log), !copies.empty()});
   }
-  if (copies.empty()) throw std::runtime_error("-stdout=false needs -stderr");
-  for (Copy& copy : copies) copy.position = first_position(arguments, copy.log);
   return copies;
 }
 
-Member chosen_member(store::Store& store, const Arguments& arguments) {
-  if (arguments.has("task") && arguments.operand(1))
-    throw std::runtime_error("the task is named twice");
-  const auto name = arguments.has("task") ? arguments.value("task") : arguments.operand(1);
+Member chosen_member(store::Store& store, const Arguments& arguments,
+                     const std::optional<std::string>& name) {
   const model::Alloc alloc = chosen_alloc(store, arguments, name);
   const std::string& task = choose_task(alloc, name).name;
   for (Member& member : Roster(store, alloc.job_id).members_of(alloc)) {
@@ -118,14 +107,15 @@ void explain_if_never_started(store::Store& store, const Member& member) {
 }
 
 int print_alloc_logs(const Arguments& arguments) {
-  arguments.forbid_with("n", {"c"});
+  if (remote::is_chosen(arguments)) return remote::alloc_logs(arguments);
+  const LogRequest request = log_request(arguments);
   store::Store store = open_store(arguments);
-  const Member member = chosen_member(store, arguments);
+  const Member member = chosen_member(store, arguments, request.task);
   if (member.spec->logs.disabled) {
     throw std::runtime_error(
         fmt::format("task \"{}\" keeps no logs: its logs block disables them", member.spec->name));
   }
-  std::vector<Copy> copies = chosen_copies(arguments, member);
+  std::vector<Copy> copies = chosen_copies(request, member);
   if (arguments.has("f") && can_follow(store, member.job_id))
     follow_until_dead(store, member, copies);
   for (Copy& copy : copies) copy.catch_up();
@@ -145,14 +135,15 @@ void add_alloc_logs_command(Commands& commands) {
            "With no ALLOC, the latest allocation. TASK may be left out if there is only one.",
        .operands = {{"ALLOC", Operand::Kind::alloc, Operand::Count::optional},
                     {"TASK", Operand::Kind::task, Operand::Count::optional}},
-       .flags = {{"stdout", "", "Show standard output (the default)"},
-                 {"stderr", "", "Show standard error"},
-                 {"f", "", "Follow until the task is dead; both streams unless one is chosen"},
-                 {"tail", "", "Start near the end: at the last 10 lines, unless -n or -c is given"},
-                 {"n", "LINES", "Start this many lines before the end"},
-                 {"c", "BYTES", "Start this many bytes before the end"},
-                 job_flag,
-                 {"task", "TASK", "The task, in place of the operand"}},
+       .flags = remote::with_cluster_flags(
+           {{"stdout", "", "Show standard output (the default)"},
+            {"stderr", "", "Show standard error"},
+            {"f", "", "Follow until the task is dead; both streams unless one is chosen"},
+            {"tail", "", "Start near the end: at the last 10 lines, unless -n or -c is given"},
+            {"n", "LINES", "Start this many lines before the end"},
+            {"c", "BYTES", "Start this many bytes before the end"},
+            job_flag,
+            {"task", "TASK", "The task, in place of the operand"}}),
        .run = print_alloc_logs});
 }
 

@@ -10,6 +10,7 @@
 #include "cli/job_file.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
+#include "cli/remote/commands.hpp"
 #include "cli/reports/event_line.hpp"
 #include "cli/reports/text.hpp"
 #include "cli/screens/format.hpp"
@@ -102,6 +103,7 @@ bool stays_attached(const Arguments& arguments, const jobspec::Job& job) {
 }
 
 int run_job(const Arguments& arguments) {
+  if (remote::is_chosen(arguments)) return remote::job_run(arguments);
   check_run_flags(arguments);
   if (arguments.has("output")) return print_job_as_written(arguments);
   jobspec::Loaded loaded = load_for_this_host(arguments.operands.at(0), read_options(arguments));
@@ -186,7 +188,7 @@ void add_job_run_commands(Commands& commands) {
            "was started, 2 for any other failure or a stop from elsewhere, 124 for a timeout, and "
            "128+N after signal N.",
        .operands = {job_file_operand},
-       .flags = job_run_flags(),
+       .flags = remote::with_cluster_flags(job_run_flags()),
        .run = run_job});
   commands.push_back(
       {.name = "job attach",

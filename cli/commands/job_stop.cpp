@@ -1,3 +1,5 @@
+#include "cli/commands/job_stop.hpp"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -8,6 +10,7 @@
 #include "cli/commands/common.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
+#include "cli/remote/commands.hpp"
 #include "control/client.hpp"
 #include "jobspec/support/text.hpp"
 #include "os/files.hpp"
@@ -26,18 +29,6 @@ bool is_stop_confirmed(const std::string& job_id) {
   print_error(fmt::format("Stop job \"{}\"? [y/N] ", jobspec::printable(job_id)));
   std::array<char, 256> answer{};
   return os::read_some(STDIN_FILENO, answer) > 0 && (answer[0] == 'y' || answer[0] == 'Y');
-}
-
-// All are looked up first, so that one mistyped name stops nothing.
-std::vector<std::string> jobs_to_stop(store::Store& store, const Arguments& arguments) {
-  const bool asks = !arguments.has("yes") && os::is_terminal(STDIN_FILENO);
-  std::vector<std::string> ids;
-  for (const std::string& typed : arguments.operands) {
-    std::string id = find_job_id(store, typed);
-    if (id != typed && asks && !is_stop_confirmed(id)) throw std::runtime_error("nothing stopped");
-    if (std::ranges::count(ids, id) == 0) ids.push_back(std::move(id));
-  }
-  return ids;
 }
 
 // Gives what the supervisor could not do, if anything.
@@ -64,10 +55,12 @@ void report_what_is_left(store::Store& store, const StoppingJob& job) {
 }
 
 int job_stop(const Arguments& arguments) {
+  if (remote::is_chosen(arguments)) return remote::job_stop(arguments);
   store::Store store = open_store(arguments);
   const bool purges = arguments.has("purge");
   std::vector<StoppingJob> jobs;
-  for (const std::string& id : jobs_to_stop(store, arguments)) {
+  const auto find_id = [&](const std::string& typed) { return find_job_id(store, typed); };
+  for (const std::string& id : jobs_to_stop(arguments, find_id)) {
     jobs.push_back({id, control::Client(store.data_dir(), id)});
     if (purges) jobs.back().purged_allocs = store.allocs_of(id);
     jobs.back().client.ask(
@@ -94,6 +87,18 @@ int job_stop(const Arguments& arguments) {
 
 }  // namespace
 
+std::vector<std::string> jobs_to_stop(
+    const Arguments& arguments, const std::function<std::string(const std::string&)>& find_id) {
+  const bool asks = !arguments.has("yes") && os::is_terminal(STDIN_FILENO);
+  std::vector<std::string> ids;
+  for (const std::string& typed : arguments.operands) {
+    std::string id = find_id(typed);
+    if (id != typed && asks && !is_stop_confirmed(id)) throw std::runtime_error("nothing stopped");
+    if (std::ranges::count(ids, id) == 0) ids.push_back(std::move(id));
+  }
+  return ids;
+}
+
 void add_job_stop_command(Commands& commands) {
   commands.push_back(
       {.name = "job stop",
@@ -102,10 +107,11 @@ void add_job_stop_command(Commands& commands) {
                       "processes and containers are gone and their ports are free. Their status "
                       "and logs stay, unless -purge is given.",
        .operands = {{"JOB", Operand::Kind::job, Operand::Count::some}},
-       .flags = {{"detach", "", "Return once the stop has begun"},
-                 {"purge", "", "Also remove the job's history, folders and logs"},
-                 no_shutdown_delay_flag,
-                 {"yes", "", "At a terminal, do not ask before stopping a job named by a prefix"}},
+       .flags = remote::with_cluster_flags(
+           {{"detach", "", "Return once the stop has begun"},
+            {"purge", "", "Also remove the job's history, folders and logs"},
+            no_shutdown_delay_flag,
+            {"yes", "", "At a terminal, do not ask before stopping a job named by a prefix"}}),
        .run = job_stop});
 }
 

@@ -7,6 +7,7 @@
 #include "cli/commands/common.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
+#include "cli/remote/commands.hpp"
 #include "cli/reports/timeline.hpp"
 #include "cli/views/json.hpp"
 #include "cli/views/usage.hpp"
@@ -51,6 +52,7 @@ int list_jobs(const Arguments& arguments) {
 
 int job_status(const Arguments& arguments) {
   arguments.forbid_with("json", {"short", "verbose"});
+  if (remote::is_chosen(arguments)) return remote::job_status(arguments);
   if (arguments.operands.empty()) return list_jobs(arguments);
   store::Store store = open_store(arguments);
   JobView view;
@@ -114,6 +116,7 @@ int alloc_status(const Arguments& arguments) {
   arguments.forbid_with("json", {"short", "verbose"});
   arguments.forbid_with("short", {"stats"});
   arguments.forbid_with("timeline", {"json", "short", "stats", "verbose"});
+  if (remote::is_chosen(arguments)) return remote::alloc_status(arguments);
   store::Store store = open_store(arguments);
   const AllocRecord record = find_record(store, arguments);
   print(arguments.has("timeline") ? alloc_timeline(store, record.alloc)
@@ -138,9 +141,10 @@ void add_status_commands(Commands& commands) {
   commands.push_back({.name = "job status",
                       .summary = "List the jobs, or show one",
                       .operands = {{"JOB", Operand::Kind::job, Operand::Count::optional}},
-                      .flags = {json_flag,
-                                {"short", "", "Leave out the summary and the allocations"},
-                                {"verbose", "", "Show whole ids and exact times"}},
+                      .flags = remote::with_cluster_flags(
+                          {json_flag,
+                           {"short", "", "Leave out the summary and the allocations"},
+                           {"verbose", "", "Show whole ids and exact times"}}),
                       .run = job_status});
   commands.push_back({.name = "job allocs",
                       .summary = "List a job's allocations, newest first",
@@ -154,13 +158,13 @@ void add_status_commands(Commands& commands) {
            "With no id, it shows the latest allocation. Each task has its last ten events. CPU use "
            "is the average since the task started; -stats measures it now.",
        .operands = {any_alloc},
-       .flags = {job_flag,
-                 json_flag,
-                 {"short", "", "Show one line for each task"},
-                 {"stats", "",
-                  "Measure for a quarter of a second, and show CPU and memory in full"},
-                 {"timeline", "", "Draw a bar for each task, from waiting to stopping"},
-                 {"verbose", "", "Show every event, whole ids and exact times"}},
+       .flags = remote::with_cluster_flags(
+           {job_flag,
+            json_flag,
+            {"short", "", "Show one line for each task"},
+            {"stats", "", "Measure for a quarter of a second, and show CPU and memory in full"},
+            {"timeline", "", "Draw a bar for each task, from waiting to stopping"},
+            {"verbose", "", "Show every event, whole ids and exact times"}}),
        .run = alloc_status});
   commands.push_back({.name = "alloc checks",
                       .summary = "Show the latest results of an allocation's service checks",

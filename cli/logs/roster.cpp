@@ -1,33 +1,11 @@
 #include "cli/logs/roster.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "cli/screens/format.hpp"
+#include "cli/logs/labels.hpp"
 #include "jobspec/support/text.hpp"
 
 namespace cli {
-namespace {
-
-std::string label_of(const jobspec::Job& job, const jobspec::Group& group, int index,
-                     const std::string& task) {
-  const std::string place = group.count > 1 || index > 0 ? fmt::format("[{}]", index) : "";
-  const bool names_group = job.groups.size() > 1 && (group.name != task || group.tasks.size() > 1);
-  return jobspec::printable(names_group ? group.name + place + '.' + task : task + place);
-}
-
-std::size_t widest_label(const jobspec::Job& job) {
-  std::size_t width = 0;
-  for (const jobspec::Group& group : job.groups) {
-    for (const jobspec::Task& task : group.tasks) {
-      width = std::max(width, display_width(label_of(job, group, group.count - 1, task.name)));
-    }
-  }
-  return width;
-}
-
-}  // namespace
 
 void Roster::remember(int version, std::shared_ptr<const jobspec::Job> spec) {
   const std::size_t width = widest_label(*spec);

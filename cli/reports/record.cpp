@@ -29,6 +29,16 @@ const model::Event* last_of(const std::vector<model::Event>& events, EventType t
   return found == events.rend() ? nullptr : &*found;
 }
 
+std::string end_of_log(const TaskRecord& task, store::Stream stream, std::uint64_t lines) {
+  const model::Event* started = last_of(task.events, EventType::started);
+  if (started == nullptr || !started->logs) return "";
+  const Log log = task.member.log(stream);
+  const std::uint64_t start = log.part_of(*started->logs);
+  const std::uint64_t end = log.end(start);
+  const std::uint64_t earliest = end - std::min(end - start, longest_tail);
+  return log.read(log.start_of_last_lines(lines, earliest, end), end).bytes;
+}
+
 }  // namespace
 
 Result TaskRecord::result() const {
@@ -80,13 +90,9 @@ std::string TaskRecord::why_failed() const {
 }
 
 std::string TaskRecord::last_output(store::Stream stream, std::uint64_t lines) const {
-  const model::Event* started = last_of(events, EventType::started);
-  if (started == nullptr || !started->logs) return "";
-  const Log log = member.log(stream);
-  const std::uint64_t start = log.part_of(*started->logs);
-  const std::uint64_t end = log.end(start);
-  const std::uint64_t earliest = end - std::min(end - start, longest_tail);
-  std::string text = as_text(log.read(log.start_of_last_lines(lines, earliest, end), end).bytes);
+  const auto fetched = fetched_output.find(stream);
+  std::string text = as_text(fetched != fetched_output.end() ? last_lines(fetched->second, lines)
+                                                             : end_of_log(*this, stream, lines));
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   return text;
 }

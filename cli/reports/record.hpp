@@ -18,6 +18,8 @@ struct TaskRecord {
   std::vector<model::Event> events;
   bool is_replaced = false;  // A later allocation took over from its own.
   bool is_cause = false;     // Of the job's failure.
+  std::map<store::Stream, std::string>
+      fetched_output;  // Its end, if the logs are not on this host.
 
   [[nodiscard]] Result result() const;
   // "passed", "failed (exit 7)" and so on.

@@ -40,6 +40,12 @@ std::string as_text(std::string_view output, Colours colours) {
   return jobspec::join(lines, "\n");
 }
 
+std::string last_lines(std::string_view text, std::uint64_t count) {
+  std::size_t start = text.size();
+  for (; count > 0 && start > 0; --count) start = text.substr(0, start - 1).rfind('\n') + 1;
+  return std::string(text.substr(start));
+}
+
 std::string as_markup(std::string_view text) {
   std::vector<std::string> lines = jobspec::split(text, "\n");
   for (std::string& line : lines) line = jobspec::printable(line);

@@ -14,6 +14,9 @@ enum class Colours { keep, drop };
 // itself, as a progress bar does, the last state is kept.
 [[nodiscard]] std::string as_text(std::string_view output, Colours colours = Colours::drop);
 
+// An unfinished line at the end counts as one.
+[[nodiscard]] std::string last_lines(std::string_view text, std::uint64_t count);
+
 // For XML and HTML, between tags or in quotes. Line ends stay.
 [[nodiscard]] std::string as_markup(std::string_view text);
 

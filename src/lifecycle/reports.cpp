@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "jobspec/support/signals.hpp"
 #include "lifecycle/steps.hpp"
+#include "model/verdict.hpp"
 
 namespace lifecycle {
 namespace {
@@ -10,14 +10,6 @@ namespace report = model::report;
 using model::EventType;
 using model::Stage;
 using Purpose = model::Ending::Purpose;
-
-std::string exit_in_words(const model::Exit& exit) {
-  if (exit.code < 0) return "was lost: " + exit.message;
-  if (exit.oom_killed) return fmt::format("ran out of memory (exit code {})", exit.code);
-  if (exit.signal == 0) return fmt::format("exited with code {}", exit.code);
-  return fmt::format("was killed by {} (exit code {})", jobspec::signal_name(exit.signal),
-                     exit.code);
-}
 
 // What is wrong, if anything, with an exit that runner did not bring about.
 std::optional<model::Cause> fault_in(const Allocation& alloc, const Task& task,

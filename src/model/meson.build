@@ -3,4 +3,5 @@ parts += {'model': files(
   'ids.cpp',
   'job_state.cpp',
   'names.cpp',
+  'verdict.cpp',
 )}

@@ -1,3 +1,5 @@
+#include "model/verdict.hpp"
+
 #include <fmt/core.h>
 
 #include "scheduler/steps.hpp"
@@ -7,14 +9,6 @@ namespace {
 
 using model::Cause;
 using model::Outcome;
-
-constexpr int failure_exit_code = 2;
-constexpr int timeout_exit_code = 124;
-
-model::Verdict verdict_for(const Cause& cause) {
-  const int code = cause.exit_code.value_or(failure_exit_code);
-  return {cause.outcome, cause.outcome == Outcome::timeout ? timeout_exit_code : code, cause};
-}
 
 // The first failure that nothing made up for, or was going to.
 const Cause* first_cause(const JobState& job) {
@@ -31,10 +25,10 @@ const Cause* first_cause(const JobState& job) {
 }
 
 model::Verdict judge(const JobState& job) {
-  if (const Cause* cause = first_cause(job)) return verdict_for(*cause);
+  if (const Cause* cause = first_cause(job)) return model::verdict_for(*cause);
   if (!job.stop || job.stop->outcome == Outcome::complete) return {};
-  if (job.stop->outcome == Outcome::failed && job.setback) return verdict_for(*job.setback);
-  return verdict_for(
+  if (job.stop->outcome == Outcome::failed && job.setback) return model::verdict_for(*job.setback);
+  return model::verdict_for(
       {.outcome = job.stop->outcome, .message = job.stop->reason, .time = job.stop->time});
 }
 
