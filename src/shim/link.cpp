@@ -1,6 +1,7 @@
 #include "shim/link.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "codec/reports.hpp"
 #include "control/launch.hpp"
@@ -28,7 +29,11 @@ Link::Link(const Order& order, codec::Channel supervisor, os::Fd journal)
       channel_(std::move(supervisor)),
       journal_(std::move(journal)) {}
 
-void Link::tell(const model::report::Any& report) { channel_.send(codec::encode_report(report)); }
+void Link::tell(const model::report::Any& report) {
+  std::string line = codec::encode_report(report);
+  if (channel_.is_open() && os::send_all(channel_.fd(), line + '\n')) return;
+  untold_.push_back(std::move(line));
+}
 
 void Link::record(const model::report::Any& report) {
   const std::string& line = recorded_.emplace_back(codec::encode_report(report));
@@ -73,6 +78,8 @@ void Link::continue_search(Search& search) {
     }
     if (os::Fd socket = os::accept_from(search.listener.get())) {
       channel_ = codec::Channel(std::move(socket));
+      // These first, since nothing is heard after an exit.
+      for (const std::string& line : std::exchange(untold_, {})) channel_.send(line);
       for (const std::string& line : recorded_) channel_.send(line);
       return search_.reset();
     }

@@ -16,7 +16,7 @@ class Link {
   Link(const Order& order, codec::Channel supervisor, os::Fd journal);
 
   [[nodiscard]] int journal() const { return journal_.get(); }
-  // For news that can be missed.
+  // For news that one supervisor should get. It is held while there is none.
   void tell(const model::report::Any& report);
   // For news that every later supervisor must get too.
   void record(const model::report::Any& report);
@@ -46,6 +46,7 @@ class Link {
   codec::Channel channel_;
   os::Fd journal_;
   std::vector<std::string> recorded_;
+  std::vector<std::string> untold_;
   std::optional<Search> search_;
   bool is_forsaken_ = false;
 };

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <stdexcept>
+#include <system_error>
 #include <thread>
 
 #include "artifacts/artifacts.hpp"
@@ -139,13 +141,21 @@ class WorkerProcess {
   codec::Channel& line_;
 };
 
+bool is_shortage(const std::exception& error) {
+  const auto* failure = dynamic_cast<const std::system_error*>(&error);
+  constexpr int causes[] = {ENOSPC, EDQUOT, EMFILE, ENFILE, ENOMEM, EAGAIN};
+  return failure != nullptr && std::ranges::count(causes, failure->code().value()) > 0;
+}
+
 news::Any see_through(const errand::Any& errand, codec::Channel& line) {
   try {
     return std::visit(WorkerProcess(line), errand);
   } catch (const artifacts::Permanent& error) {
     return report::StartFailed{.reason = error.what(), .is_permanent = true};
   } catch (const std::exception& error) {
-    return report::StartFailed{.reason = error.what()};
+    const bool is_rendering = std::holds_alternative<errand::RenderTemplates>(errand);
+    return report::StartFailed{.reason = error.what(),
+                               .is_permanent = is_rendering && !is_shortage(error)};
   }
 }
 

@@ -23,6 +23,7 @@ class TemplateWatch {
 
   void render();
   void finish(const news::Done& done);
+  void fail(const model::report::StartFailed& failure);
   void wait_for(const jobspec::Strings& variables);
   void tell(const model::report::Any& report);
 
@@ -34,6 +35,8 @@ class TemplateWatch {
   bool follows_catalog_ = true;
   bool is_stale_ = true;
   jobspec::Strings missing_;
+  std::string last_failure_;
+  os::Timer retry_timer_;
   std::optional<Worker> worker_;
 };
 

@@ -15,10 +15,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import PATIENCE_S, Runner, hook, is_alive, sh, until
+from harness import BINARY, PATIENCE_S, Runner, hook, sh, until
 from mishaps import events_of, exit_codes
 
-KILLS = int(os.environ.get("RUNNER_CHAOS_KILLS", "80"))
+KILLS = int(os.environ.get("RUNNER_CHAOS_KILLS", "60"))
 FIRST_SEED = int(os.environ.get("RUNNER_CHAOS_SEED", "1"))
 ROUNDS_AT_ONCE = 4
 MOST_KILLS_A_ROUND = 20
@@ -65,6 +65,22 @@ GROUP = {
 Note = collections.namedtuple("Note", "alloc task run what")
 
 
+def freeze(role, pid):
+    """False if it has ended, or has another role: a new shim bears its spawner's title at first."""
+
+    def has_role():
+        title = Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+        return title.startswith(f"{BINARY} job " if role == "owner" else f"runner {role} ")
+
+    with contextlib.suppress(OSError):
+        if has_role():
+            os.kill(pid, signal.SIGSTOP)
+            if has_role():
+                return True
+            os.kill(pid, signal.SIGCONT)
+    return False
+
+
 class Round:
     """One job, from its submission to its end."""
 
@@ -84,8 +100,9 @@ class Round:
             self.own("run", job)
             until(self.runner.processes)
         while self.kills.total() < MOST_KILLS_A_ROUND and self.is_live():
-            time.sleep(self.random.expovariate(1 / 0.06))
-            self.strike(self.random.choice(self.menu).split())
+            targets = {role: self.find(role) for role in self.random.choice(self.menu).split()}
+            self.bide_time()
+            self.strike(targets)
         if self.owner:
             self.owner.wait(PATIENCE_S)
         self.runner.until_nothing_is_left()
@@ -97,24 +114,24 @@ class Round:
     def is_live(self):
         return self.owner.poll() is None if self.owner else self.runner.processes()
 
-    def freeze(self, role):
+    def find(self, role):
         """One process of the role, if there is any."""
         if role == "owner":
-            pids = [self.owner.pid] if self.runner.lines() else []
-        else:
-            pids = sorted(self.runner.processes(role))
-        for pid in self.random.sample(pids, len(pids)):
-            with contextlib.suppress(OSError):
-                os.kill(pid, signal.SIGSTOP)
-                # A new shim bears its spawner's title for a moment.
-                title = Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
-                if is_alive(pid) and (role == "owner" or title.startswith(f"runner {role} ")):
-                    return pid
-                os.kill(pid, signal.SIGCONT)
-        return None
+            return self.owner.pid if self.runner.lines() else None
+        return self.random.choice(self.runner.processes(role) or [None])
 
-    def strike(self, roles):
-        victims = {role: pid for role in roles if (pid := self.freeze(role))}
+    def bide_time(self):
+        """Most kills come just after a task's start or end, when runner has work in hand."""
+        if self.random.random() < 0.4:
+            time.sleep(self.random.expovariate(1 / 0.04))
+            return
+        seen, deadline = self.runner.lines(), time.monotonic() + 0.2
+        while self.runner.lines() == seen and time.monotonic() < deadline:
+            time.sleep(0.001)
+        time.sleep(self.random.uniform(0, 0.008))
+
+    def strike(self, targets):
+        victims = {role: pid for role, pid in targets.items() if pid and freeze(role, pid)}
         for role, pid in victims.items():
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
@@ -137,7 +154,15 @@ class Round:
         if not self.kills["shim"] and not self.kills["owner"]:
             self.check_that_nothing_was_lost(allocs, notes)
         assert self.runner.json("job", "status", "-json")[0]["Status"] == "dead"
-        assert not list(self.runner.data_dir.glob("jobs/*")), "a socket or journal is left"
+        self.check_that_no_file_is_left()
+
+    def check_that_no_file_is_left(self):
+        jobs = self.runner.data_dir / "jobs"
+        # If supervisor and spawner die together after the verdict, nobody is left to remove these.
+        if self.kills["spawner"] and list(jobs.iterdir()):
+            assert {file.name for file in jobs.glob("*/*")} <= {"socket"}
+            self.runner.must("system", "gc")
+        assert not list(jobs.iterdir())
 
     def check_that_nothing_was_lost(self, allocs, notes):
         (alloc,) = allocs

@@ -129,7 +129,11 @@ def test_a_start_that_meets_a_dead_spawner_spends_no_attempt(runner):
     os.kill(spawner, signal.SIGSTOP)
     runner.touch()
     until(lambda: "Task Setup" in runner.events("t"))
+    supervisor = settled(runner, "supervisor")
+    os.kill(supervisor, signal.SIGSTOP)  # It will learn of the spawner and of the start at once.
     kill_together([spawner])
+    until(lambda: not is_alive(spawner))
+    os.kill(supervisor, signal.SIGCONT)
 
     assert process.wait() == 0
     assert runner.lines() == ["t"]

@@ -6,6 +6,7 @@ import re
 import resource
 import select
 import shutil
+import signal
 import socket
 import sqlite3
 import subprocess
@@ -20,13 +21,20 @@ from mishaps import containers_of, events_of, exit_codes, kill_together, settled
 TRUE = {"t": sh("echo t >> trace")}
 
 
+@contextlib.contextmanager
+def mounted_tmpfs(folder, size):
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={size},mode=700", "tmpfs", folder]
+    if os.geteuid() != 0 or subprocess.run(mount, capture_output=True).returncode != 0:
+        pytest.skip("needs the right to mount a tmpfs")
+    try:
+        yield
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
 @pytest.fixture
 def small_disk(runner):
     """The data dir on a file system of 4 MiB. Gives a function that fills it and names the file."""
-    runner.data_dir.mkdir()
-    mount = ["mount", "-t", "tmpfs", "-o", "size=4m,mode=700", "tmpfs", runner.data_dir]
-    if os.geteuid() != 0 or subprocess.run(mount, capture_output=True).returncode != 0:
-        pytest.skip("needs the right to mount a tmpfs")
     filler = runner.data_dir / "filler"
 
     def fill():
@@ -34,12 +42,15 @@ def small_disk(runner):
             filler.write_bytes(bytes(5 << 20))
         return filler
 
-    yield fill
-    try:
+    runner.data_dir.mkdir()
+    with mounted_tmpfs(runner.data_dir, "4m"):
+        yield fill
         filler.unlink(missing_ok=True)
         runner.clean_up()
-    finally:
-        subprocess.run(["umount", "--lazy", runner.data_dir], check=True)
+
+
+def messages(runner):
+    return " ".join(event["DisplayMessage"] for event in runner.task("t")["Events"])
 
 
 def read_until(stream, text):
@@ -64,8 +75,9 @@ def test_a_full_disk_never_holds_a_task_up_and_dropped_bytes_are_counted(runner,
     process.communicate()
 
     assert (process.returncode, runner.lines()) == (4, ["4"])
-    said = " ".join(event["DisplayMessage"] for event in runner.task("t")["Events"])
-    dropped = re.findall(r"(\d+) bytes of output could not be kept: No space left", said)
+    dropped = re.findall(
+        r"(\d+) bytes of output could not be kept: No space left", messages(runner)
+    )
     (log,) = runner.data_dir.glob("alloc/*/alloc/logs/t.stdout.0")
     assert sum(map(int, dropped)) + log.stat().st_size == size
 
@@ -89,19 +101,43 @@ def test_a_full_disk_refuses_a_new_job_and_still_lets_an_old_one_stop(runner, sm
     assert [job["Status"] for job in runner.json("job", "status", "-json")] == ["dead"]
 
 
-def test_a_crash_on_a_full_disk_loses_nothing(runner, small_disk):
-    job = runner.write_job({"t": sh(f"echo t >> trace; {UNTIL_GO}; exit 4")}, group=NO_RETRIES)
+def test_a_crash_on_a_full_disk_loses_neither_the_exit_nor_the_count(runner, small_disk):
+    job = runner.write_job({"t": sh(f"{UNTIL_GO}; echo lost; exit 4")}, group=NO_RETRIES)
     runner.must("job", "run", "-detach", job)
     runner.until_task("t", "running")
     filler = small_disk()
     spawner = settled(runner, "spawner")
+    os.kill(spawner, signal.SIGSTOP)  # So that the task ends while it has no supervisor.
     kill_together([settled(runner, "supervisor")])
-    until(lambda: not is_alive(spawner))
     runner.touch()
-    until(lambda: not runner.task_processes())
+    (journal,) = runner.data_dir.glob("jobs/*/*.run")
+    until(lambda: "exited" in journal.read_text())
+    os.kill(spawner, signal.SIGCONT)
+    until(lambda: not is_alive(spawner))
     filler.unlink()
     runner.until_nothing_is_left()
-    assert (exit_codes(runner.task("t")), runner.lines()) == ([4], ["t"])
+
+    assert exit_codes(runner.task("t")) == [4]
+    assert "5 bytes of output could not be kept" in messages(runner)
+
+
+def test_a_template_that_meets_a_full_disk_waits_for_room(runner):
+    data = '{{ with nomadVar "v" }}{{ .a }}{{ end }}'
+    template = {"data": data, "destination": "local/a", "change_mode": "noop"}
+    runner.must("var", "put", "v", "a=one")
+    job = runner.write_job({"t": sh(FOREVER, template=template)}, group=NO_RETRIES)
+    runner.must("job", "run", "-detach", job)
+    runner.until_task("t", "running")
+    (rendered,) = runner.data_dir.glob("alloc/*/t/local/a")
+
+    # Only the task's folder is full, so that the variable can still be stored.
+    with mounted_tmpfs(rendered.parent, "4k"):
+        (rendered.parent / "filler").write_bytes(bytes(4096))
+        runner.must("var", "put", "-force", "v", "a=two")
+        until(lambda: "No space left" in messages(runner))
+    until(lambda: rendered.read_text() == "two")
+    assert runner.task("t")["State"] == "running"
+    assert "Killing" not in runner.events("t")
 
 
 def test_a_read_only_data_dir_is_named_and_can_still_be_read(unprivileged):
