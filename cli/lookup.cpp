@@ -30,8 +30,9 @@ constexpr int most_listed = 20;
     throw std::runtime_error(fmt::format("no allocation has an id that starts with \"{}\"", id));
   }
   throw std::runtime_error(
-      fmt::format("\"{}\" is a job, not an allocation; its latest allocation is {}", id,
-                  model::short_id(job->allocs.back().id)));
+      fmt::format("\"{0}\" is a job, not an allocation. Add -job for its latest allocation, {1}; "
+                  "`runner job logs {0}` shows the output of all its tasks",
+                  id, model::short_id(job->allocs.back().id)));
 }
 
 }  // namespace

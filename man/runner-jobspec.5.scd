@@ -326,8 +326,8 @@ In group, job.
 	Allocations replaced at once; 0 replaces all. On one host: acts.
 
 *health\_check* (string; default checks)
-	What makes an allocation healthy. One of *checks*, *task\_states*,
-	*manual*. On one host: acts.
+	What makes an allocation healthy. *manual* acts as *checks*. One of
+	*checks*, *task\_states*, *manual*. On one host: acts.
 
 *min\_healthy\_time* (duration; default 10s)
 	How long it must stay healthy. On one host: acts.
@@ -454,7 +454,8 @@ In task, group.
 	*delay*. On one host: acts.
 
 *render\_templates* (bool; default false)
-	Render templates again on a restart. On one host: acts.
+	Templates are rendered again on every restart, so *false* does nothing.
+	On one host: acts.
 
 ## disconnect
 
@@ -484,7 +485,7 @@ In group.
 	As *sticky*. On one host: acts.
 
 *size* (number; default 300)
-	Megabytes; shown, not enforced. At least 10. On one host: acts.
+	Megabytes; shown, not enforced. At least 10. On one host: nothing.
 
 ## network
 
@@ -540,8 +541,8 @@ In task, group.
 	A port's label, or a number. On one host: acts.
 
 *address\_mode* (string; default auto)
-	Which address to register. One of *auto*, *host*, *driver*, *alloc*,
-	*alloc\_ipv6*. On one host: acts.
+	*driver* registers the container's own address. One of *auto*, *host*,
+	*driver*, *alloc*, *alloc\_ipv6*. On one host: acts.
 
 *address* (string)
 	An address to register instead. On one host: acts.
@@ -713,7 +714,8 @@ In task.
 	Never render again. On one host: acts.
 
 *splay* (duration; default 5s)
-	The longest random wait before acting on a change. On one host: acts.
+	The longest random wait before acting on a change. Unless it is set,
+	there is none. On one host: acts.
 
 *perms* (string; default 0644)
 	The file's mode, in octal. On one host: acts.
@@ -855,8 +857,8 @@ In service.
 	Through a Connect proxy. On one host: nothing.
 
 *address\_mode* (string)
-	Which address to probe. One of *host*, *driver*, *alloc*, *alloc\_ipv6*.
-	On one host: acts.
+	*driver* probes the container's own address. One of *host*, *driver*,
+	*alloc*, *alloc\_ipv6*. On one host: acts.
 
 *advertise* (string)
 	Nomad ignores it too. On one host: nothing.
@@ -949,10 +951,10 @@ In template.
 In template.
 
 *min* (duration)
-	Quiet time before rendering again. On one host: acts.
+	How long changes are gathered before rendering again. On one host: acts.
 
 *max* (duration)
-	The longest that a change waits. On one host: acts.
+	No change waits for longer than *min*. On one host: nothing.
 
 ## config.docker
 

@@ -21,6 +21,7 @@ class Printer final : public Audience {
     Events events = Events::notable;
     bool shows_output = true;
     std::optional<std::string> only_task;
+    bool hints_at_retries = true;
   };
 
   Printer(Console& console, Settings settings)

@@ -28,7 +28,8 @@ constexpr auto status_delay = 150ms;
 Printer::Settings printer_settings(const Session::Settings& settings) {
   if (settings.is_json) return {.events = Printer::Events::json, .shows_output = false};
   return {.events = settings.is_verbose ? Printer::Events::all : Printer::Events::notable,
-          .shows_output = settings.until == Session::Until::ended};
+          .shows_output = settings.until == Session::Until::ended,
+          .hints_at_retries = settings.hints_at_retries};
 }
 
 }  // namespace
@@ -53,6 +54,7 @@ control::Accepted Session::ask(model::request::Any request, const jobspec::Job& 
   const control::Accepted accepted = client.ask(std::move(request));
   client_ = std::make_unique<control::Client>(std::move(client));
   version_ = accepted.job_version;
+  is_service_ = !job.is_batch();
   if (!feed_) {
     std::optional<store::Store> store = store::Store::open_for_reading(data_dir_);
     if (!store) throw std::runtime_error("the data dir has lost its database");
@@ -73,6 +75,17 @@ void Session::submit(model::request::Submit request, const jobspec::Job& job) {
 void Session::attach(const jobspec::Job& job) {
   ask(model::request::Attach{.owner = os::own_process_id()}, job);
   say(fmt::format("Attached to job \"{}\". Ctrl-C stops it.", job_id_));
+}
+
+void Session::announce_addresses() {
+  for (const std::string& line : format_addresses(read_allocs())) say(line);
+}
+
+void Session::announce_when_up(const control::Progress& progress) {
+  if (std::exchange(was_up_, progress.is_up) || !progress.is_up || !is_service_) return;
+  feed_->catch_up();
+  announce_addresses();
+  say(fmt::format("Job \"{}\" is up", job_id_));
 }
 
 void Session::say(std::string_view message) { console_.say("==> " + as_text(message) + '\n'); }
@@ -96,7 +109,7 @@ int Session::follow(const Errand& errand) {
 int Session::follow_to_the_end(const Errand& errand) {
   while (true) {
     heed_user();
-    if (has_hung_up_ || (first_signal_ && settings_.until == Until::up)) break;
+    if (has_left_ || (first_signal_ && settings_.until == Until::up)) break;
     if (errand.serve && !first_signal_) errand.serve();
     if (const std::optional<control::Progress> progress = client_->news()) {
       if (const std::optional<int> code = conclude(*progress))
@@ -164,13 +177,16 @@ void Session::heed_signal(int signal) {
   if (settings_.until == Until::up) {
     unsaid_ += fmt::format("==> No longer waiting. The job runs on until `runner job stop {}`.\n",
                            as_text(job_id_));
-  } else if (signal == SIGINT && ++interrupts_ > 1) {
-    unsaid_ += "==> Killing every task\n";
+  } else if (signal == SIGINT && ++interrupts_ > 2) {
+    unsaid_ += "==> No longer waiting. The job goes on stopping.\n";
+    has_left_ = true;
+  } else if (signal == SIGINT && interrupts_ == 2) {
+    unsaid_ += "==> Killing every task. Ctrl-C again leaves without waiting.\n";
     stop_job("interrupted twice", true);
   } else if (is_first && signal == SIGHUP) {
     unsaid_ += "==> The terminal or the parent process is gone: letting go of the job\n";
-    has_hung_up_ = true;
-    client_->ask(model::request::Disown{.owner = os::own_process_id()});
+    has_left_ = true;
+    client_->tell(model::request::Disown{.owner = os::own_process_id()});
   } else if (is_first) {
     unsaid_ += signal == SIGINT ? "==> Stopping the job. Ctrl-C again kills it.\n"
                                 : "==> Stopping the job\n";
@@ -189,11 +205,7 @@ void Session::heed_lost_output() {
 }
 
 void Session::stop_job(const std::string& reason, bool force) {
-  try {
-    client_->ask(model::request::Stop{.reason = reason, .force = force});
-  } catch (const control::Refusal& refusal) {
-    unsaid_ += fmt::format("==> {}\n", as_text(refusal.what()));
-  }
+  client_->tell(model::request::Stop{.reason = reason, .force = force});
 }
 
 std::vector<model::Alloc> Session::read_allocs() {
@@ -236,11 +248,13 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
     const int code = show_verdict(*progress.verdict);
     return code == 0 && !progress.fault.empty() ? model::failure_exit_code : code;
   }
+  if (settings_.until == Until::ended) announce_when_up(progress);
   if (settings_.until == Until::ended || progress.job_version < version_) return std::nullopt;
   // A job that did not come up may live on, so it has no verdict of its own.
   if (progress.setback) return show_verdict(verdict_for(*progress.setback));
   if (!progress.is_up && !progress.awaits_promotion) return std::nullopt;
   feed_->finish();
+  announce_addresses();
   say(progress.awaits_promotion
           ? fmt::format("The canaries are up. To go on: runner job promote {}", job_id_)
           : fmt::format("Job \"{0}\" is up. To stop it: runner job stop {0}", job_id_));

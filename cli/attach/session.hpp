@@ -25,6 +25,7 @@ class Session {
     Until until = Until::ended;
     bool is_json = false;
     bool is_verbose = false;
+    bool hints_at_retries = true;
   };
   // Further input for follow(), which calls `serve` on every turn.
   struct Errand {
@@ -53,6 +54,8 @@ class Session {
  private:
   control::Accepted ask(model::request::Any request, const jobspec::Job& job);
   Feed& open_feed(store::Store store);
+  void announce_addresses();
+  void announce_when_up(const control::Progress& progress);
   int follow_to_the_end(const Errand& errand);
   void await(const Errand& errand);
   bool await_room(int fd);
@@ -80,7 +83,9 @@ class Session {
   std::size_t allocs_of_earlier_lives_ = 0;
   std::optional<int> first_signal_;
   int interrupts_ = 0;
-  bool has_hung_up_ = false;
+  bool is_service_ = false;
+  bool was_up_ = false;
+  bool has_left_ = false;
   bool is_over_for_good_ = false;
   bool has_lost_output_ = false;
   std::string unsaid_;  // Signals are also heeded in the middle of a write.

@@ -8,6 +8,7 @@
 #include "cli/screens/format.hpp"
 #include "jobspec/support/text.hpp"
 #include "model/ids.hpp"
+#include "setup/ports.hpp"
 
 namespace cli {
 namespace {
@@ -135,6 +136,21 @@ std::string format_waiting(std::span<const model::Alloc> allocs) {
   for (const model::Alloc& alloc : allocs) add_awaited(alloc, awaited);
   if (awaited.empty()) return "";
   return jobspec::printable("Waiting for " + list_briefly(std::move(awaited), "; "));
+}
+
+std::vector<std::string> format_addresses(std::span<const model::Alloc> allocs) {
+  constexpr std::size_t most_shown = 8;
+  std::vector<std::string> lines;
+  for (const model::Alloc& alloc : allocs) {
+    if (alloc.wind_down || alloc.network.ports.empty() || lines.size() == most_shown) continue;
+    std::vector<std::string> ports;
+    ports.reserve(alloc.network.ports.size());
+    for (const model::AssignedPort& port : alloc.network.ports) {
+      ports.push_back(port.label + " at " + setup::host_and_port(port.ip, port.port));
+    }
+    lines.push_back(fmt::format("{} has {}", alloc.name(), jobspec::join(ports, ", ")));
+  }
+  return lines;
 }
 
 }  // namespace cli

@@ -19,6 +19,9 @@ namespace cli {
 // What the user should know even of a run that passed.
 [[nodiscard]] std::vector<std::string> hints_for(const JobRecord& job);
 
+// A line for each live allocation that has ports, for the first few.
+[[nodiscard]] std::vector<std::string> format_addresses(std::span<const model::Alloc> allocs);
+
 // What these allocations are waiting for, on one line. Empty if there is nothing.
 [[nodiscard]] std::string format_waiting(std::span<const model::Alloc> allocs);
 

@@ -153,6 +153,7 @@ int job_restart(const Arguments& arguments) {
            .all_tasks = arguments.has("all-tasks"),
            .reruns_finished = true,
            .no_shutdown_delay = arguments.has("no-shutdown-delay")});
+  say(fmt::format("Restarting. `runner job logs -f {}` follows the output.", job.id));
   return 0;
 }
 

@@ -26,7 +26,10 @@ constexpr Flag json_events_flag{"json", "", "Print events as JSON lines, in plac
 constexpr Flag verbose_events_flag{"verbose", "", "Show every event, and whole ids"};
 
 Session::Settings session_settings(const Arguments& arguments, Session::Until until) {
-  return {.until = until, .is_json = arguments.has("json"), .is_verbose = arguments.has("verbose")};
+  return {.until = until,
+          .is_json = arguments.has("json"),
+          .is_verbose = arguments.has("verbose"),
+          .hints_at_retries = !arguments.has("watch")};
 }
 
 int print_job_as_written(const Arguments& arguments) {

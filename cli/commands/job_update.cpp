@@ -108,7 +108,8 @@ int job_scale(const Arguments& arguments) {
   store::Store store = open_store(arguments);
   const model::JobState job = find_job(store, arguments.operands[0]);
   const jobspec::Job& spec = job.spec();
-  require_live(job);
+  // A service that was scaled to nothing has finished, yet only scaling can bring it back.
+  if (job.stop || spec.is_batch()) require_live(job);
   if (count > 1 &&
       (spec.type == jobspec::JobType::system || spec.type == jobspec::JobType::sysbatch)) {
     throw std::runtime_error(fmt::format("a {} job's count is 0 or 1", name_of(spec.type)));

@@ -5,6 +5,7 @@
 #include "cli/views/json.hpp"
 #include "jobspec/print.hpp"
 #include "os/host.hpp"
+#include "store/past_allocs.hpp"
 
 namespace cli {
 namespace {
@@ -245,7 +246,7 @@ std::string job_status_json(store::Store& store, const model::JobState& job, con
   status["Version"] = job.version;
   status["NextLaunch"] = time_or_null(job.next_launch);
   status["Summary"] = summary_object(view);
-  status["Allocations"] = alloc_stubs(store, store.allocs_of(job.id));
+  status["Allocations"] = alloc_stubs(store, store::with_past_allocs(store, job));
   status["LatestDeployment"] = view.deployment ? deployment_object(job, *view.deployment) : json();
   status["Evaluations"] = list_of(view.evaluations, [](const DelayedEvaluation& evaluation) {
     return json{{"ID", evaluation.id},

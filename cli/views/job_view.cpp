@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/views/views.hpp"
+#include "store/past_allocs.hpp"
 
 namespace cli {
 namespace {
@@ -84,7 +85,7 @@ JobLine job_line(const store::JobSummary& job) {
 
 JobView job_view(store::Store& store, const model::JobState& job) {
   const jobspec::Job& spec = job.spec();
-  const std::vector<model::Alloc> allocs = store.allocs_of(job.id);
+  const std::vector<model::Alloc> allocs = store::with_past_allocs(store, job);
   JobView view{.line = {.id = job.id,
                         .type = std::string(name_of(spec.type)),
                         .priority = spec.priority,

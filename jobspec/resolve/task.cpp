@@ -65,7 +65,8 @@ Template resolve_template(const Settings& written) {
                 .once = written.boolean("once"),
                 .error_on_missing_key = written.boolean("error_on_missing_key"),
                 .change_mode = written.choice<ChangeMode>("change_mode"),
-                .splay = written.duration("splay"),
+                // Nomad's default spreads a change over a cluster. Here it would only be slow.
+                .splay = written.sets("splay") ? written.duration("splay") : Duration(),
                 .min_wait = wait.duration("min"),
                 .max_wait = wait.duration("max")};
   const std::string perms = written.text("perms");

@@ -8,7 +8,8 @@ constexpr auto update_fields = all_nullable(std::array{
     duration("stagger", "Stagger", "Pause between nodes.").or_else("30s").from(1).idle(),
     integer("max_parallel", "MaxParallel", "Allocations replaced at once; 0 replaces all.")
         .or_else("1"),
-    text("health_check", "HealthCheck", "What makes an allocation healthy.")
+    text("health_check", "HealthCheck",
+         "What makes an allocation healthy. `manual` acts as `checks`.")
         .one_of("checks task_states manual")
         .or_else("checks"),
     duration("min_healthy_time", "MinHealthyTime", "How long it must stay healthy.").or_else("10s"),
@@ -45,7 +46,8 @@ constexpr auto restart_fields = all_nullable(std::array{
     text("mode", "Mode", "Out of attempts: fail, or wait for the next interval.")
         .one_of("fail delay")
         .or_else("fail"),
-    boolean("render_templates", "RenderTemplates", "Render templates again on a restart.")
+    boolean("render_templates", "RenderTemplates",
+            "Templates are rendered again on every restart, so `false` does nothing.")
         .or_else("false"),
 });
 
@@ -84,7 +86,7 @@ constexpr BlockType disconnect_block{"disconnect", disconnect_fields};
 constexpr auto ephemeral_disk_fields = all_nullable(std::array{
     boolean("sticky", "Sticky", "Hand `alloc/data` and `local` to a replacement.").or_else("false"),
     boolean("migrate", "Migrate", "As `sticky`.").or_else("false"),
-    integer("size", "SizeMB", "Megabytes; shown, not enforced.").or_else("300").from(10),
+    integer("size", "SizeMB", "Megabytes; shown, not enforced.").or_else("300").from(10).idle(),
 });
 
 constexpr std::array mount_options_fields{

@@ -26,7 +26,7 @@ constexpr std::array check_fields{
     text("protocol", "Protocol", "For `http`: `http` unless set to `https`.").caseless(),
     text("port", "PortLabel", "The service's, unless set."),
     boolean("expose", "Expose", "Through a Connect proxy.").idle(),
-    text("address_mode", "AddressMode", "Which address to probe.")
+    text("address_mode", "AddressMode", "`driver` probes the container's own address.")
         .one_of("host driver alloc alloc_ipv6"),
     text("advertise", "Advertise", "Nomad ignores it too.").idle(),
     duration("interval", "Interval", "Time between probes.").required(),
@@ -63,7 +63,7 @@ constexpr std::array service_fields{
     texts("canary_tags", "CanaryTags", "Instead of `tags`, while a canary."),
     boolean("enable_tag_override", "EnableTagOverride", "Lets Consul change tags.").idle(),
     text("port", "PortLabel", "A port's label, or a number."),
-    text("address_mode", "AddressMode", "Which address to register.")
+    text("address_mode", "AddressMode", "`driver` registers the container's own address.")
         .one_of("auto host driver alloc alloc_ipv6")
         .or_else("auto"),
     text("address", "Address", "An address to register instead."),

@@ -71,8 +71,8 @@ constexpr auto change_script_fields = all_nullable(std::array{
 constexpr BlockType change_script_block{"change_script", change_script_fields};
 
 constexpr auto wait_fields = all_nullable(std::array{
-    duration("min", "Min", "Quiet time before rendering again."),
-    duration("max", "Max", "The longest that a change waits."),
+    duration("min", "Min", "How long changes are gathered before rendering again."),
+    duration("max", "Max", "No change waits for longer than `min`.").idle(),
 });
 constexpr BlockType wait_block{"wait", wait_fields};
 
@@ -86,7 +86,9 @@ constexpr auto template_fields = all_nullable(std::array{
     block("change_script", "ChangeScript", change_script_block, "For mode `script`."),
     text("change_signal", "ChangeSignal", "For mode `signal`.").or_else("SIGHUP"),
     boolean("once", "Once", "Never render again.").or_else("false"),
-    duration("splay", "Splay", "The longest random wait before acting on a change.").shows("5s"),
+    duration("splay", "Splay",
+             "The longest random wait before acting on a change. Unless it is set, there is none.")
+        .shows("5s"),
     text("perms", "Perms", "The file's mode, in octal.").shows("0644"),
     integer("uid", "Uid", "The file's owner.").from(-1),
     integer("gid", "Gid", "The file's group.").from(-1),

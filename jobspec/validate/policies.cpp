@@ -54,6 +54,10 @@ void report_crowded_interval(const Settings& policy, Findings& findings) {
 
 void check_restart_policy(const Settings& restart, Findings& findings) {
   if (!restart.is_written() || !is_intact(restart.block())) return;
+  if (restart.sets("render_templates") && !restart.boolean("render_templates")) {
+    findings.note_idle(restart.span_of("render_templates"),
+                       "restart.render_templates = false (they are always rendered again)");
+  }
   const int attempts = restart.integer("attempts");
   if (attempts == 0 && restart.text("mode") == "delay") {
     findings.error(span_of_clash(restart, "attempts", "mode"),
@@ -122,6 +126,12 @@ void check_update(const Settings& update, Findings& findings) {
   if (update.boolean("auto_promote") && update.integer("canary") == 0) {
     findings.error(update.span_of("auto_promote"), "auto_promote needs a canary to promote",
                    "set canary = 1");
+  }
+  if (update.is_system()) {
+    findings.note_idle(update.span_of(""), "update (in a system job)");
+  } else if (update.text("health_check") == "manual") {
+    findings.note_idle(update.span_of("health_check"),
+                       R"(update.health_check = "manual" (the checks decide))");
   }
 }
 

@@ -129,8 +129,10 @@ class ServiceRules {
     if (check.type == CheckType::http) {
       check_http(written, check);
     } else {
-      findings_.note_idle(written, {"path", "protocol", "method", "header", "body"},
-                          "in no http check");
+      findings_.note_idle(
+          written,
+          {"path", "protocol", "method", "header", "body", "tls_server_name", "tls_skip_verify"},
+          "in no http check");
     }
     if (check.type == CheckType::script) {
       check_script(written, check);
@@ -140,6 +142,10 @@ class ServiceRules {
         findings_.error(written.span, fmt::format("this {} check has no port", type->value.text),
                         "set port in the check or in its service");
       }
+    }
+    if (check.type == CheckType::grpc) {
+      findings_.warn(written.span_of("type"), "a grpc check only tests that its port is open",
+                     "to ask the service itself, use a script check");
     }
     if (service.provider == "nomad" && check.type > CheckType::http) {
       findings_.error(written.span_of("type"), R"(provider "nomad" has only tcp and http checks)",

@@ -72,16 +72,23 @@ Accepted Client::ask(model::request::Any request) {
                                        data_dir_.supervisor_log()));
 }
 
+void Client::tell(model::request::Any request) {
+  last_told_ = std::move(request);
+  if (channel_.is_open())
+    channel_.send(encode(Request{.id = new_request_id(), .body = last_told_}));
+}
+
 std::optional<Progress> Client::news() {
   while (true) {
     while (const std::optional<std::string> line = channel_.receive()) {
       Reply reply = decode_reply(*line);
+      if (const auto* refused = std::get_if<Refused>(&reply)) throw Refusal(refused->reason);
       if (auto* progress = std::get_if<Progress>(&reply)) unread_ = std::move(*progress);
       has_verdict_ = unread_ && unread_->verdict;
       if (has_verdict_) return std::exchange(unread_, {});  // Before any new life.
     }
     if (channel_.is_open()) return std::exchange(unread_, {});
-    ask(model::request::Attach{});
+    ask(last_told_);
   }
 }
 
@@ -114,6 +121,7 @@ Accepted launch_child(const store::DataDir& data_dir, const model::JobState& par
           .options = std::move(options),
           .environment = store::read_caller_environment(data_dir, parent.id),
           .payload = payload,
+          .owner = parent.owners.empty() ? "" : parent.owners.front(),
           .only_if_new = true});
 }
 

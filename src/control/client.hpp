@@ -30,6 +30,9 @@ class Client {
 
   // Returns once the request is stored. It acts once, however often it has to be sent.
   Accepted ask(model::request::Any request);
+  // After ask(): sends a request that may act twice, and waits for nothing. news() sends the
+  // latest again if the supervisor is lost, and throws if one is refused.
+  void tell(model::request::Any request);
 
   // After ask(), readable when news() has some. Call news() before each wait: some may have come
   // with the answer. Either call may change the descriptor.
@@ -45,6 +48,7 @@ class Client {
   std::string job_id_;
   codec::Channel channel_;
   Occasion occasion_;
+  model::request::Any last_told_ = model::request::Attach{};
   std::optional<Progress> unread_;
   bool has_verdict_ = false;
 };
@@ -53,8 +57,8 @@ class Client {
 // Waits for none of them.
 void announce_catalog_change(store::Store& store, std::string_view except_job = "");
 
-// Submits one launch of a periodic or parameterized job, under its parent's options and
-// environment. If a job of that id exists it is left alone.
+// Submits one launch of a periodic or parameterized job, under its parent's options,
+// environment and first owner. If a job of that id exists it is left alone.
 Accepted launch_child(const store::DataDir& data_dir, const model::JobState& parent,
                       const std::string& child_id, const jobspec::StringMap& meta,
                       const std::string& payload);

@@ -101,6 +101,13 @@ void settle_checks(Allocation& alloc) {
   for (CheckState& check : alloc.state.checks) enforce_check_restart(alloc, check);
 }
 
+// What an old process passed says nothing of the one that has taken its place.
+void doubt_group_checks(Allocation& alloc) {
+  for (CheckState& check : alloc.state.checks) {
+    if (check.task.empty() && check.status == CheckStatus::success) start_afresh(alloc, check);
+  }
+}
+
 void check_changed(Allocation& alloc, const model::input::CheckChanged& input) {
   const auto check = std::ranges::find(alloc.state.checks, input.watch_id, &CheckState::watch_id);
   if (check == alloc.state.checks.end()) return;

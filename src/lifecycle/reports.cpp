@@ -78,6 +78,7 @@ void hear(Allocation& alloc, const Task& task, const report::Started& started) {
   if (state.ending) return;
   state.trouble.reset();
   state.needed_sigkill = false;
+  if (state.restarts > 0 && !alloc.state.health.is_up) doubt_group_checks(alloc);
   if (task.spec.timeout) state.timeout_at = alloc.turn.after(*task.spec.timeout);
   if (task.spec.ready) {
     state.ready_by = alloc.turn.after(task.spec.ready->timeout);

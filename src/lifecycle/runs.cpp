@@ -39,11 +39,12 @@ void time_out(Allocation& alloc, const Task& task) {
 }
 
 void give_up_on_readiness(Allocation& alloc, const Task& task) {
-  const std::string& last_probe = task.state.waiting_for;
-  const std::string detail =
-      fmt::format("not ready within {}{}{}",
-                  format_duration(task.spec.ready.value_or(jobspec::Ready{}).timeout),
-                  last_probe.empty() ? "" : ": ", last_probe);
+  const jobspec::Ready ready = task.spec.ready.value_or(jobspec::Ready{});
+  const std::string last_probe =
+      ready.log.empty() ? task.state.waiting_for
+                        : fmt::format("no line of its output matches \"{}\"", ready.log);
+  const std::string detail = fmt::format("not ready within {}{}{}", format_duration(ready.timeout),
+                                         last_probe.empty() ? "" : ": ", last_probe);
   alloc.tell(task, EventType::not_ready, "Task was " + detail);
   task.state.trouble = alloc.blame(task, "was " + detail);
   announce_kill(alloc, task);

@@ -36,6 +36,7 @@ void judge_trouble_at_the_end(Allocation& alloc, const Task& task);
 
 // checks.cpp and health.cpp.
 void settle_checks(Allocation& alloc);
+void doubt_group_checks(Allocation& alloc);
 void settle_health(Allocation& alloc);
 
 }  // namespace lifecycle

@@ -78,6 +78,19 @@ void set_control(const CgroupPlace& place, const std::string& name, std::int64_t
   }
 }
 
+// From a file of "name number" lines, or with no name from one that holds only a number.
+std::optional<std::uint64_t> figure_in(const std::string& text, const std::string& name = "") {
+  const std::string start = name.empty() ? "" : name + ' ';
+  for (const std::string& line : jobspec::split(text, "\n")) {
+    if (line.starts_with(start)) return jobspec::parse_integer(line.substr(start.size()));
+  }
+  return std::nullopt;
+}
+
+std::string read_control(const CgroupPlace& place, const std::string& name) {
+  return read_file_if_exists(join_path(place.folder, name)).value_or("");
+}
+
 }  // namespace
 
 void Cgroup::limit_memory(const Limits& limits) const {
@@ -140,6 +153,29 @@ bool Cgroup::has_killed_for_memory() const {
 
 void Cgroup::remove() const {
   for (const std::string& folder : folders()) rmdir(folder.c_str());
+}
+
+std::optional<CgroupUsage> cgroup_usage(int pid) {
+  const CgroupPlace memory = cgroup_of(pid, "memory");
+  const CgroupPlace cpu = cgroup_of(pid, "cpuacct");
+  if (memory.folder.empty() || cpu.folder.empty()) return std::nullopt;
+  const std::string bytes = read_control(memory, "memory.stat");
+  const std::string times = read_control(cpu, cpu.is_v2 ? "cpu.stat" : "cpuacct.stat");
+  const auto resident = figure_in(bytes, memory.is_v2 ? "anon" : "total_rss");
+  const auto total =
+      cpu.is_v2 ? figure_in(times, "usage_usec") : figure_in(read_control(cpu, "cpuacct.usage"));
+  const auto system = figure_in(times, cpu.is_v2 ? "system_usec" : "system");
+  if (!resident || !total || !system) return std::nullopt;
+
+  using namespace std::chrono_literals;
+  const std::chrono::nanoseconds tick(std::nano::den / sysconf(_SC_CLK_TCK));
+  return CgroupUsage{
+      .cpu_time = static_cast<std::int64_t>(*total) * (cpu.is_v2 ? 1000ns : 1ns),
+      .system_time = static_cast<std::int64_t>(*system) * (cpu.is_v2 ? 1000ns : tick),
+      .memory_bytes = *resident,
+      .cache_bytes = figure_in(bytes, memory.is_v2 ? "file" : "total_cache"),
+      .swap_bytes = memory.is_v2 ? figure_in(read_control(memory, "memory.swap.current"))
+                                 : figure_in(bytes, "total_swap")};
 }
 
 bool is_in_cgroup_named(int pid, const std::string& name) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,6 +46,16 @@ class Cgroup {
  private:
   std::string name_;
 };
+
+struct CgroupUsage {
+  std::chrono::nanoseconds cpu_time{};
+  std::chrono::nanoseconds system_time{};
+  std::uint64_t memory_bytes = 0;  // Without the cache.
+  std::optional<std::uint64_t> cache_bytes;
+  std::optional<std::uint64_t> swap_bytes;
+};
+// Of the cgroups that a process is in. Nothing if they cannot be read.
+[[nodiscard]] std::optional<CgroupUsage> cgroup_usage(int pid);
 
 // Whether the path of one of the process's cgroups contains `name`.
 [[nodiscard]] bool is_in_cgroup_named(int pid, const std::string& name);

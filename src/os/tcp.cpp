@@ -108,4 +108,17 @@ std::optional<bool> is_listening_beside(int pid, int port) {
   return found;
 }
 
+// The routing table has a line "|-- IP", and below it "/32 host LOCAL" if that is our own.
+std::string ip_beside(int pid) {
+  const Fd file(open(fmt::format("/proc/{}/net/fib_trie", pid).c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return "";
+  std::string ip;
+  for (const std::string& line : jobspec::split(read_to_end(file.get()), "\n")) {
+    const std::string_view entry = jobspec::trim(line);
+    if (entry.starts_with("|-- ")) ip = entry.substr(entry.find(' ') + 1);
+    if (entry == "/32 host LOCAL" && !ip.starts_with("127.")) return ip;
+  }
+  return "";
+}
+
 }  // namespace os

@@ -24,5 +24,7 @@ struct PortRange {
 // Whether anything listens on that port, beyond loopback, in the network namespace of a process.
 // Nothing if that cannot be seen.
 [[nodiscard]] std::optional<bool> is_listening_beside(int pid, int port);
+// The first IPv4 address, beyond loopback, in that namespace. Empty if none can be seen.
+[[nodiscard]] std::string ip_beside(int pid);
 
 }  // namespace os

@@ -59,6 +59,15 @@ void take_options(JobState& job, model::RunOptions options, Turn& turn) {
   job.options = std::move(options);
 }
 
+// What a failed deployment lacked may have been outside the file.
+jobspec::Strings deploy_again(JobState& job, bool in_place, Turn& turn) {
+  begin_deployment(job, turn);
+  for (Alloc& alloc : job.allocs) {
+    if (alloc.health.is_canary && !alloc.wind_down) join_deployment(job, alloc, turn);
+  }
+  return update_in_place(job, in_place, turn);
+}
+
 }  // namespace
 
 bool is_ending(const JobState& job) {
@@ -93,6 +102,9 @@ Submitted submit(JobState& job, const Submit& request,
     job.eval_id = turn.random.id();
     begin_deployment(job, turn);
     plan_next_launch(job, turn);
+  } else if (has_deployment_failed(job) && !request.keeps_options) {
+    result.changed = true;
+    result.notes = deploy_again(job, request.in_place, turn);
   }
   // Whoever runs the file again wants to see it tried now, not after a reschedule delay.
   for (Alloc& alloc : job.allocs) {

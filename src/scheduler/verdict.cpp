@@ -63,6 +63,23 @@ bool have_poststart_tasks_succeeded(const JobState& job, const Alloc& alloc) {
   return true;
 }
 
+std::string why_unhealthy(const JobState& job, const Alloc& alloc) {
+  const std::string missed =
+      fmt::format("group \"{}\" was not healthy by its healthy_deadline", alloc.group);
+  for (const model::TaskState& task : alloc.tasks) {
+    if (task.trouble) return fmt::format("{}: {}", missed, task.trouble->message);
+    if (task.waiting_for.empty()) continue;
+    return fmt::format("{}: task \"{}\" is not ready: {}", missed, task.name, task.waiting_for);
+  }
+  for (const model::CheckState& check : alloc.checks) {
+    if (check.status != model::CheckStatus::failure) continue;
+    const jobspec::Service& service = lifecycle::service_of(job.group_of(alloc), check);
+    return fmt::format("{}: check \"{}\" fails: {}", missed, service.checks.at(check.check).name,
+                       check.output);
+  }
+  return missed;
+}
+
 }  // namespace
 
 bool is_up(const JobState& job) {
@@ -90,9 +107,7 @@ void notice_setback(JobState& job, Turn& turn) {
     job.setback = alloc.cause;
     if (alloc.cause || alloc.health.healthy != false || alloc.health.is_up) continue;
     job.setback = {
-        .alloc_id = alloc.id,
-        .message = fmt::format("group \"{}\" was not healthy by its healthy_deadline", alloc.group),
-        .time = turn.now.steady};
+        .alloc_id = alloc.id, .message = why_unhealthy(job, alloc), .time = turn.now.steady};
   }
 }
 

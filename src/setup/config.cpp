@@ -48,4 +48,10 @@ ContainerNetwork container_network_of(const jobspec::Task& task) {
   return network;
 }
 
+int port_inside(const ContainerNetwork& network, const model::AssignedPort& port) {
+  const auto mapped = network.port_map.find(port.label);
+  if (mapped != network.port_map.end()) return mapped->second;
+  return port.to > 0 ? port.to : port.port;
+}
+
 }  // namespace setup

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "jobspec/job.hpp"
+#include "model/alloc.hpp"
 
 // The little that set-up needs to know of a driver's `config`.
 namespace setup {
@@ -19,5 +20,6 @@ struct ContainerNetwork {
   std::map<std::string, int> port_map;  // Label to port inside.
 };
 [[nodiscard]] ContainerNetwork container_network_of(const jobspec::Task& task);
+[[nodiscard]] int port_inside(const ContainerNetwork& network, const model::AssignedPort& port);
 
 }  // namespace setup

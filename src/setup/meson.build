@@ -1,5 +1,6 @@
 parts += {'setup': files(
   'config.cpp',
+  'container_address.cpp',
   'fetch.cpp',
   'folders.cpp',
   'node.cpp',

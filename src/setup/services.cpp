@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "jobspec/support/text.hpp"
+#include "setup/container_address.hpp"
 #include "setup/ports.hpp"
 
 namespace setup {
@@ -26,7 +27,8 @@ void check_address(const TaskContext& context, const jobspec::Group& group,
 }
 
 model::ServiceInstance instance_of(const TaskContext& context, const model::JobState& job,
-                                   const model::Alloc& alloc, const jobspec::Service& service) {
+                                   const model::Alloc& alloc, const jobspec::Task* task,
+                                   const jobspec::Service& service) {
   const bool is_canary = alloc.health.is_canary;
   const std::string label = context.interpolate(service.port);
   const model::AssignedPort* port = find_port(alloc.network, label);
@@ -41,6 +43,12 @@ model::ServiceInstance instance_of(const TaskContext& context, const model::JobS
                               : static_cast<int>(jobspec::parse_integer(label).value_or(0)),
       .tags = context.interpolate(is_canary && !service.canary_tags.empty() ? service.canary_tags
                                                                             : service.tags)};
+  const std::optional<ContainerAddress> inside =
+      container_address(job.group_of(alloc), alloc, task, label, service.address_mode);
+  if (inside && !inside->ip.empty()) {
+    instance.address = inside->ip;
+    instance.port = inside->port;
+  }
   const std::string address = context.interpolate(service.address);
   if (!address.empty() && address != context.reachable_ip(instance.address))
     instance.address = address;
@@ -81,7 +89,7 @@ std::vector<model::ServiceInstance> instances_of(const Host& host, const model::
   const std::string owner = task != nullptr ? task->name : "";
   std::vector<model::ServiceInstance> instances;
   for (int index = 0; index < std::ssize(services); ++index) {
-    model::ServiceInstance instance = instance_of(context, job, alloc, services[index]);
+    model::ServiceInstance instance = instance_of(context, job, alloc, task, services[index]);
     instance.id = fmt::format("_nomad-task-{}-{}-{}-{}", alloc.id,
                               task != nullptr ? owner : "group-" + alloc.group, instance.name,
                               services[index].port);

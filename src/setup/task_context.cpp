@@ -7,6 +7,7 @@
 
 #include "drivers/driver.hpp"
 #include "model/ids.hpp"
+#include "model/verdict.hpp"
 #include "os/files.hpp"
 #include "setup/config.hpp"
 #include "setup/folders.hpp"
@@ -130,7 +131,7 @@ void TaskContext::add_outcome() {
   if (has_culprit && alloc_.cause && alloc_.cause->exit_code) {
     exit_code = std::to_string(*alloc_.cause->exit_code);
   } else if (outcome != model::Outcome::complete) {
-    exit_code = outcome == model::Outcome::timeout ? "124" : "2";
+    exit_code = std::to_string(model::verdict_for({.outcome = outcome}).exit_code);
   }
   environment_["RUNNER_OUTCOME"] = model::name_of(outcome);
   environment_["RUNNER_FAILED_TASK"] = has_culprit ? blamed->name : "";

@@ -2,6 +2,7 @@ parts += {'store': files(
   'data_dir.cpp',
   'job_files.cpp',
   'job_writer.cpp',
+  'past_allocs.cpp',
   'retention.cpp',
   'schema.cpp',
   'sqlite.cpp',

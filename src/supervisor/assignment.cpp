@@ -8,6 +8,7 @@
 #include "jobspec/support/text.hpp"
 #include "lifecycle/lifecycle.hpp"
 #include "setup/config.hpp"
+#include "setup/container_address.hpp"
 #include "setup/ports.hpp"
 #include "store/job_files.hpp"
 
@@ -28,23 +29,41 @@ void find_container(const Assignment& assignment, const model::AssignedPort& por
     const setup::ContainerNetwork network = setup::container_network_of(task);
     const bool publishes = std::ranges::count(network.published, port.label) > 0;
     if (!network.is_own || !(publishes || is_shared)) continue;
-    const auto mapped = network.port_map.find(port.label);
     endpoint.is_published = true;
-    endpoint.container_port =
-        mapped != network.port_map.end() ? mapped->second : (port.to > 0 ? port.to : port.port);
+    endpoint.container_port = setup::port_inside(network, port);
     const std::string& process = assignment.alloc().find_task(task.name)->handle.process;
     if (!process.empty()) endpoint.container_process = process;
   }
 }
 
-health::Endpoint endpoint_of(const Assignment& assignment, const std::string& label_or_number) {
-  const model::AssignedPort* port = setup::find_port(assignment.alloc().network, label_or_number);
-  if (port == nullptr) {
-    const std::optional<long long> number = jobspec::parse_integer(label_or_number);
-    if (!number)
-      throw std::runtime_error(fmt::format("the group has no port \"{}\"", label_or_number));
-    return {.host = "127.0.0.1", .port = static_cast<int>(*number)};
+// What a probe is aimed at, as the jobspec has it.
+struct Target {
+  const jobspec::Task* task = nullptr;
+  std::string port;  // A label or a number.
+  std::string address_mode;
+  std::string address;  // It counts only for a port that is not one of the group's.
+};
+
+health::Endpoint unlisted_endpoint(const Target& target) {
+  const std::optional<long long> number = jobspec::parse_integer(target.port);
+  if (!number) throw std::runtime_error(fmt::format("the group has no port \"{}\"", target.port));
+  return {.host = target.address.empty() ? "127.0.0.1" : target.address,
+          .port = static_cast<int>(*number)};
+}
+
+health::Endpoint endpoint_of(const Assignment& assignment, const Target& target) {
+  const model::AssignedPort* port = setup::find_port(assignment.alloc().network, target.port);
+  const std::optional<setup::ContainerAddress> inside = setup::container_address(
+      assignment.group(), assignment.alloc(), target.task, target.port, target.address_mode);
+  if (inside && target.address.empty()) {
+    if (!inside->ip.empty()) return {.host = inside->ip, .port = inside->port};
+    if (port == nullptr) {
+      throw std::runtime_error(fmt::format(
+          "port {} is not published, and its container has no address that this host can see",
+          target.port));
+    }
   }
+  if (port == nullptr) return unlisted_endpoint(target);
   health::Endpoint endpoint{.host = setup::dialable_ip(port->ip), .port = port->port};
   find_container(assignment, *port, endpoint);
   return endpoint;
@@ -119,7 +138,8 @@ health::Probe readiness_probe(const Assignment& assignment, const jobspec::Task&
   const jobspec::Ready ready = task.ready.value_or(jobspec::Ready{});
   if (!ready.command.empty()) return assignment.command_probe(task, ready.command, ready.timeout);
   const setup::TaskContext context = assignment.context(&task);
-  const health::Endpoint endpoint = endpoint_of(assignment, context.interpolate(ready.port));
+  const health::Endpoint endpoint =
+      endpoint_of(assignment, {.task = &task, .port = context.interpolate(ready.port)});
   if (ready.path.empty())
     return [endpoint] { return health::probe_tcp(endpoint, network_probe_timeout); };
   return [request = request_to(endpoint, "", context.interpolate(ready.path),
@@ -135,8 +155,11 @@ health::Probe check_probe(const Assignment& assignment, const model::CheckState&
     const std::string& task = state.task.empty() ? check.task : state.task;
     return assignment.command_probe(assignment.task(task), command, check.timeout);
   }
-  const setup::TaskContext context = assignment.context(assignment.group().find_task(state.task));
-  const health::Endpoint endpoint = endpoint_of(assignment, context.interpolate(check.port));
+  const jobspec::Task* task = assignment.group().find_task(state.task);
+  const setup::TaskContext context = assignment.context(task);
+  const health::Endpoint endpoint =
+      endpoint_of(assignment, {task, context.interpolate(check.port), check.address_mode,
+                               context.interpolate(service.address)});
   if (check.type == jobspec::CheckType::http) return http_check(context, endpoint, check);
   return [endpoint, timeout = check.timeout] { return health::probe_tcp(endpoint, timeout); };
 }

@@ -14,6 +14,8 @@ std::string offer_key(const model::Alloc& alloc, const std::string& task) {
   for (const model::CheckState& check : alloc.checks) {
     if (check.task == task) key += check.status == model::CheckStatus::success ? '+' : '-';
   }
+  // A group's network has no address to be seen until a container runs in it.
+  if (task.empty() && alloc.client_status() != model::ClientStatus::pending) key += " started";
   return key;
 }
 

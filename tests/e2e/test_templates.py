@@ -11,7 +11,7 @@ RECORD = 'echo "{} $(cat "$NOMAD_TASK_DIR/out")" >> "$RUNNER_JOB_DIR/trace"'
 
 
 def template(data=VALUE, **fields):
-    return {"destination": "local/out", "data": data, "splay": "0s", **fields}
+    return {"destination": "local/out", "data": data, **fields}
 
 
 def watcher(*templates):

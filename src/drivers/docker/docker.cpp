@@ -10,6 +10,7 @@
 #include "drivers/docker/network.hpp"
 #include "drivers/docker/run.hpp"
 #include "drivers/docker/spec.hpp"
+#include "os/cgroup.hpp"
 
 namespace drivers::docker {
 namespace {
@@ -40,6 +41,16 @@ std::optional<Usage> usage_in(const Json& stats) {
                .swap_bytes = number_at(stats, "/memory_stats/stats/swap")};
 }
 
+// The engine takes up to a second to answer, so it is asked only if this finds nothing.
+std::optional<Usage> usage_seen_from_host(const model::RunHandle& run) {
+  const std::optional<int> pid = os::pid_of(run.process);
+  const std::optional<os::CgroupUsage> used = pid ? os::cgroup_usage(*pid) : std::nullopt;
+  if (!used) return std::nullopt;
+  return Usage{.totals = {used->cpu_time, used->system_time, used->memory_bytes},
+               .cache_bytes = used->cache_bytes,
+               .swap_bytes = used->swap_bytes};
+}
+
 class Docker final : public Driver {
  public:
   [[nodiscard]] Traits traits() const override {
@@ -68,6 +79,7 @@ class Docker final : public Driver {
 
   [[nodiscard]] std::optional<Usage> usage(const model::RunHandle& run) const override {
     try {
+      if (const std::optional<Usage> seen = usage_seen_from_host(run)) return seen;
       const Engine engine(os::current_environment());
       const Container container(engine, run.container);
       return usage_in(engine.find(container.path("/stats?stream=0&one-shot=1")));
