@@ -35,6 +35,15 @@ bool is_passing(const Allocation& alloc) {
 
 bool has_proof_of_health(const Allocation& alloc) {
   const bool heeds_checks = alloc.group.update.health_check != jobspec::HealthCheck::task_states;
+  // Of a task that has just been edited or has crashed, the others' signs of health say nothing.
+  const bool is_one_in_doubt = alloc.any([&](const Task& task) {
+    const auto covers = [&](const model::CheckState& check) {
+      return heeds_checks && (check.task.empty() || check.task == task.spec.name);
+    };
+    return task.is_long_lived && task.state.restarts > 0 && !task.spec.ready &&
+           std::ranges::none_of(alloc.state.checks, covers);
+  });
+  if (is_one_in_doubt) return false;
   // A database's `ready` says nothing about the app that starts after it.
   return (heeds_checks && !alloc.state.checks.empty()) ||
          alloc.any([](const Task& task) { return task.spec.ready && !task.is(Hook::prestart); });

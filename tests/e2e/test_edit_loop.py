@@ -82,6 +82,13 @@ def test_a_check_that_the_old_process_passed_does_not_vouch_for_the_new(runner):
     assert runner.call("job", "run", "-in-place", "-timeout", "1s", file).returncode == 124
 
 
+def test_a_ready_sibling_does_not_vouch_for_an_edited_task(runner):
+    run_service(runner, {"app": traced("app"), "worker": sh(FOREVER)}, group=NO_RETRIES)
+    tasks = {"app": traced("app"), "worker": sh("sleep 0.1; exit 3")}
+    file = runner.write_job(tasks, type="service", group=NO_RETRIES)
+    assert runner.call("job", "run", "-in-place", file).returncode == 3
+
+
 def test_a_mended_file_is_tried_at_once_after_a_failure(runner):
     group = {"restart": NO_RETRIES["restart"], "reschedule": {"delay": "1h"}}
     file = runner.write_job({"app": sh("exit 3")}, type="service", group=group)

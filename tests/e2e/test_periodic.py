@@ -7,7 +7,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from harness import FOREVER, UNTIL_GO, sh, until
+from harness import FOREVER, UNTIL_GO, kill_all, sh, until
 from stacks import POSTSTOP, status
 
 EACH_SECOND = {"crons": ["* * * * * * *"]}
@@ -72,6 +72,17 @@ def test_missed_launches_become_one(runner):
     os.kill(supervisor, signal.SIGCONT)
     until(lambda: next_launch(runner).timestamp() > first_missed + 2)
     assert len([s for s in launches(runner) if first_missed <= s <= first_missed + 2]) == 1
+
+
+def test_launches_missed_during_a_reboot_become_one(runner):
+    first = int(time.time()) + 3
+    seconds = (datetime.fromtimestamp(first + more, UTC) for more in (0, 1))
+    register(runner, NOTE, {"crons": [f"{second:%S %M %H %d %m * %Y}" for second in seconds]})
+    kill_all(runner.processes)
+    until(lambda: time.time() > first + 1)
+    runner.must("system", "resume")
+    runner.until_nothing_is_left()
+    assert runner.lines() == [f"j/periodic-{first}"]
 
 
 def test_attach_streams_the_children_and_takes_them_along_when_it_ends(runner):

@@ -79,6 +79,22 @@ def test_an_http_check_sends_its_method_and_headers(runner):
     assert runner.lines("requests")[0] == "POST /health j True"
 
 
+def test_a_script_check_runs_in_its_container(runner, docker):
+    task = container("exec sleep 600", {"init": True}, **service(SCRIPT))
+    run_service(runner, {"web": task}, group=WEB_PORT)
+    runner.must("alloc", "exec", "-job", "j", "touch", "sick")
+    until(lambda: check(runner)["Status"] == "failure")
+
+
+def test_a_script_check_that_hangs_fails_at_its_timeout_and_leaves_nothing(runner):
+    hanging = service({**SCRIPT, "command": "sleep", "args": ["600"]})
+    run_service(runner, {"web": traced("web", **hanging)}, "-detach", group=WEB_PORT)
+    runner.until_task("web", "running")
+    until(lambda: check(runner)["Status"] == "failure")
+    runner.must("job", "stop", "j")
+    runner.until_nothing_is_left()
+
+
 def test_a_check_goes_to_the_address_that_its_service_names(runner):
     with socket.create_server(("127.0.0.2", 0)) as elsewhere:
         offer = service({"type": "tcp"}, address="127.0.0.2", port=str(elsewhere.getsockname()[1]))

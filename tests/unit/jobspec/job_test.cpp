@@ -52,6 +52,15 @@ TEST_CASE("a task's restart block is laid over its group's, field by field") {
   CHECK(only_task(job).restart == RestartPolicy{5, 30min, 2s, RestartMode::fail, false, false});
 }
 
+TEST_CASE("a template has no splay unless it sets one") {
+  const auto splay_with = [](const std::string& field) {
+    const Sample sample{.task = "template = { data = 'a', destination = 'local/a'" + field + " }"};
+    return only_task(sample.valid()).templates.at(0).splay;
+  };
+  CHECK(splay_with("") == 0s);
+  CHECK(splay_with(", splay = '3s'") == 3s);
+}
+
 TEST_CASE("a driver gets each key in its declared type") {
   const Sample sample{.task =
                           "config = { args = [1], init = 'true', labels.a = 2, mount.target = "
