@@ -71,6 +71,10 @@ code. *alloc exec* exits with its command's.
 *NOMAD\_VAR\_*_name_
 	Sets a variable of the jobspec, as *-var* does.
 
+*NOMAD\_TOKEN*
+	With *-address*, the cluster's ACL token. The other flags for a cluster
+	have variables too, but *NOMAD\_ADDR* is never read.
+
 *DOCKER\_HOST*
 	The Docker engine. Without it, runner tries the current Docker
 	context, the default socket and podman's.

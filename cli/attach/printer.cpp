@@ -85,8 +85,9 @@ void Printer::on_event(const Member& member, const model::Event& event) {
 void Printer::hint_at_retries() {
   if (!settings_.hints_at_retries || std::exchange(has_hinted_, true)) return;
   console_.say(
-      "Hint: this retry is due to a default policy. To turn retries off, run with -ci, or set\n"
-      "      attempts = 0 in a restart block and in a reschedule block.\n");
+      fmt::format("Hint: this retry is due to a default policy. To turn retries off, {}set\n"
+                  "      attempts = 0 in a restart block and in a reschedule block.\n",
+                  settings_.suggests_ci ? "run with -ci, or " : ""));
 }
 
 void Printer::on_output(const Member& member, Stream stream, std::string_view bytes) {

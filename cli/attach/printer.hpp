@@ -22,6 +22,7 @@ class Printer final : public Audience {
     bool shows_output = true;
     std::optional<std::string> only_task;
     bool hints_at_retries = true;
+    bool suggests_ci = true;
   };
 
   Printer(Console& console, Settings settings)

@@ -129,19 +129,19 @@ bool is_over(const Alloc& alloc) {
 }
 
 // As on one host, an app that has died under a test fails the job, though the test has passed.
-bool has_died_unmended(const Alloc& alloc, const model::TaskState& task) {
+bool has_died_unmended(const Alloc& alloc, const model::Cause& trouble) {
   const auto is_stopped_earlier = [&](const model::TaskState& other) {
     return !other.succeeded && !other.trouble && other.started_at && other.finished_at &&
-           other.finished_at->time_since_epoch() < task.trouble->time.time_since_epoch();
+           other.finished_at->time_since_epoch() < trouble.time.time_since_epoch();
   };
-  return task.trouble && alloc.state.is_over() && alloc.is_wanted() &&
+  return alloc.state.is_over() && alloc.is_wanted() &&
          std::ranges::none_of(alloc.state.tasks, is_stopped_earlier);
 }
 
 std::optional<model::Cause> cause_of(const Alloc& alloc) {
   std::optional<model::Cause> first;
   for (const model::TaskState& task : alloc.state.tasks) {
-    if (!task.trouble || !(task.failed || has_died_unmended(alloc, task))) continue;
+    if (!task.trouble || !(task.failed || has_died_unmended(alloc, *task.trouble))) continue;
     if (!first || task.trouble->time < first->time) first = task.trouble;
   }
   const bool is_lost = alloc.status() == "lost";

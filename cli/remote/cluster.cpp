@@ -44,7 +44,7 @@ class FrameCutter {
   bool is_escaped_ = false;
 };
 
-std::string name_of(const http::Request& request) {
+std::string request_line(const http::Request& request) {
   return request.method + ' ' + http::without_secrets(request.url);
 }
 
@@ -104,12 +104,13 @@ void Cluster::require_success(const http::Request& request, const http::Response
     why += "; set NOMAD_TOKEN";
   }
   throw Failure(response.status,
-                fmt::format("{}: status {}: {}", name_of(request), response.status, why));
+                fmt::format("{}: status {}: {}", request_line(request), response.status, why));
 }
 
 Json Cluster::parse(const http::Request& request, std::string_view text) const {
   if (std::optional<Json> parsed = Json::parse(text)) return std::move(*parsed);
-  throw Failure(0, without_token(name_of(request)) + ": the reply is cut short, or is not Nomad's");
+  throw Failure(
+      0, without_token(request_line(request)) + ": the reply is cut short, or is not Nomad's");
 }
 
 Json Cluster::exchange(const http::Request& request) const {
@@ -176,7 +177,7 @@ void Cluster::get_frames(const std::string& path, const Query& query,
   const std::string why = cutter.rest().starts_with('{')
                               ? "the reply is cut short"
                               : without_token(cutter.rest()).substr(0, longest_explanation);
-  throw Failure(0, fmt::format("{}: {}", name_of(reading), why));
+  throw Failure(0, fmt::format("{}: {}", request_line(reading), why));
 }
 
 }  // namespace cli::remote

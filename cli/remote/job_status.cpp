@@ -69,14 +69,6 @@ std::optional<model::Wall> next_launch(const Json& job) {
   }
 }
 
-std::vector<JobLine> children_of(const Cluster& cluster, const std::string& id) {
-  std::vector<JobLine> children;
-  for (const Json& child : cluster.get("jobs", {{"prefix", id + "/"}}).items()) {
-    if (child["ParentID"].text() == id) children.push_back(job_line(child));
-  }
-  return children;
-}
-
 JobView job_view(const Outlook& outlook, const Json& summary) {
   const Json& job = outlook.job;
   JobView view{.line = job_line(job),
@@ -139,7 +131,8 @@ int job_status(const Arguments& arguments) {
   std::ranges::reverse(outlook.allocs);
   const Json summary = cluster.get(job_path(id, "summary"));
   JobView view = job_view(outlook, summary);
-  if (view.is_periodic || view.parameters) view.children = children_of(cluster, id);
+  for (const Json& child : children_of(cluster, outlook.job))
+    view.children.push_back(job_line(child));
   const auto screen = arguments.has("short") ? short_job_screen : job_screen;
   print(arguments.has("json") ? status_json(outlook, summary) : screen(view, style_for(arguments)));
   if (const std::string why = why_blocked(outlook.evaluations); !why.empty()) report_warning(why);

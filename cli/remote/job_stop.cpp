@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <map>
 
 #include "cli/commands/common.hpp"
 #include "cli/output.hpp"
@@ -31,9 +31,9 @@ void await_stop(const Cluster& cluster, const std::string& id) {
   }
 }
 
-void name_live_children(const Cluster& cluster, const std::string& id) {
-  for (const Json& child : cluster.get("jobs", {{"prefix", id + "/"}}).items()) {
-    if (child["ParentID"].text() != id || child["Status"].text() == "dead") continue;
+void name_live_children(const Cluster& cluster, const Json& job) {
+  for (const Json& child : children_of(cluster, job)) {
+    if (child["Status"].text() == "dead") continue;
     say(fmt::format("Its child \"{}\" runs on.", child["ID"].text()));
   }
 }
@@ -43,8 +43,11 @@ void name_live_children(const Cluster& cluster, const std::string& id) {
 int job_stop(const Arguments& arguments) {
   const Cluster cluster(connection_from(arguments));
   const bool purges = arguments.has("purge");
-  const std::vector<std::string> ids = jobs_to_stop(
-      arguments, [&](const std::string& typed) { return find_job(cluster, typed)["ID"].text(); });
+  std::map<std::string, Json> jobs;
+  const std::vector<std::string> ids = jobs_to_stop(arguments, [&](const std::string& typed) {
+    const Json job = find_job(cluster, typed);
+    return jobs.emplace(job["ID"].text(), job).first->first;
+  });
   for (const std::string& id : ids) {
     cluster.remove(job_path(id),
                    {{"purge", format_bool(purges)},
@@ -57,7 +60,7 @@ int job_stop(const Arguments& arguments) {
     }
     await_stop(cluster, id);
     say(fmt::format("Job \"{}\" is {}.", id, purges ? "stopped and purged" : "stopped"));
-    name_live_children(cluster, id);
+    name_live_children(cluster, jobs.at(id));
   }
   return 0;
 }

@@ -61,10 +61,10 @@ std::string newest_id_of(const Cluster& cluster, const std::string& typed,
 
 Json find_job(const Cluster& cluster, const std::string& id) {
   if (id.empty()) throw std::runtime_error("the job's id is empty");
+  // This comes first, since a token may read jobs and not list them.
+  if (Json job = cluster.find(job_path(id)); job["ID"].text() == id) return job;
   const std::vector<Json> jobs = cluster.get("jobs", {{"prefix", id}}).items();
   if (jobs.empty()) {
-    // A token may read jobs and not list them.
-    if (Json job = cluster.find(job_path(id)); job["ID"].text() == id) return job;
     throw std::runtime_error(fmt::format("no job \"{}\" at {}", id, cluster.address()));
   }
   const std::string first = jobs.front()["ID"].text();
@@ -72,8 +72,16 @@ Json find_job(const Cluster& cluster, const std::string& id) {
   for (const Json& job : jobs) {
     if (job["ParentID"].text() != first) matches.push_back(job["ID"].text());
   }
-  if (first != id && matches.size() > 1) refuse_ambiguous(id, "job", std::move(matches));
+  if (matches.size() > 1) refuse_ambiguous(id, "job", std::move(matches));
   return cluster.get(job_path(first));
+}
+
+std::vector<Json> children_of(const Cluster& cluster, const Json& job) {
+  if (job["Periodic"].is_null() && job["ParameterizedJob"].is_null()) return {};
+  const std::string id = job["ID"].text();
+  std::vector<Json> children = cluster.get("jobs", {{"prefix", id + "/"}}).items();
+  std::erase_if(children, [&](const Json& child) { return child["ParentID"].text() != id; });
+  return children;
 }
 
 std::string alloc_path(std::string_view id) { return "allocation/" + http::escape(id); }

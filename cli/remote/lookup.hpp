@@ -10,6 +10,8 @@
 namespace cli::remote {
 
 [[nodiscard]] Json find_job(const Cluster& cluster, const std::string& id);
+// What a periodic or parameterized job has launched.
+[[nodiscard]] std::vector<Json> children_of(const Cluster& cluster, const Json& job);
 
 // The whole allocation that the first operand names, as an id or under -job. With none, the latest.
 [[nodiscard]] Alloc chosen_alloc(const Cluster& cluster, const Arguments& arguments,

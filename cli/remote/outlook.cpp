@@ -99,7 +99,8 @@ std::string Outlook::why_unplaced(const control::Accepted& accepted) const {
   // These are never blocked: Nomad evaluates them again when a node changes.
   if (job["Type"].text().starts_with("sys")) {
     const std::string failure = placement_failure(own);
-    return failure.empty() && allocs.empty() && !own.is_null() ? "no node is eligible" : failure;
+    return failure.empty() && allocs.empty() && !own.is_null() ? "no node was given any of its work"
+                                                               : failure;
   }
   return why_blocked(evaluations);
 }

@@ -28,9 +28,11 @@ constexpr auto longest_stall = 2s;
 constexpr auto proof_by_survival = 1s;
 
 Printer::Settings printing(const Session::Settings& settings) {
-  if (settings.is_json) return {.events = Printer::Events::json, .shows_output = false};
+  if (settings.is_json)
+    return {.events = Printer::Events::json, .shows_output = false, .suggests_ci = false};
   return {.events = settings.is_verbose ? Printer::Events::all : Printer::Events::notable,
-          .shows_output = settings.is_attached};
+          .shows_output = settings.is_attached,
+          .suggests_ci = false};
 }
 
 }  // namespace

@@ -60,7 +60,11 @@ control::Accepted submit(const Cluster& cluster, const jobspec::Job& job, const 
   const bool was_dead = before.job["Status"].text() == "dead";
   control::Accepted accepted = register_once(cluster, job, expected_index);
   accepted.changed = accepted.job_version != before.job["Version"].count();
-  if (was_dead && !accepted.changed) {
+  if (was_dead && job.type == jobspec::JobType::sysbatch) {
+    accepted.notes.push_back(fmt::format(
+        "Nomad passes over nodes that have run these tasks, until `runner job stop -purge {} {}`.",
+        cluster.flags(), job.id));
+  } else if (was_dead && !accepted.changed) {
     // To Nomad, the work of this version is done. A stop makes the next one new.
     cluster.remove(job_path(job.id));
     accepted = register_once(cluster, job, std::nullopt);

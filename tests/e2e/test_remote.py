@@ -9,7 +9,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import BINARY, FOREVER, NO_RETRIES, PATIENCE_S, ROOT, Runner, hook, until
+from harness import BINARY, FOREVER, NO_RETRIES, PATIENCE_S, ROOT, UNTIL_GO, Runner, hook, until
 
 ADDRESS = ("-address", "http://127.0.0.1:4646")
 
@@ -116,6 +116,26 @@ def test_tasks_that_a_leader_stops_are_no_failure(remote):
     assert last_screen(done.stderr)[0] == [["app", "stopped"], ["test", "passed"]]
 
 
+def test_an_app_that_dies_under_a_passing_test_fails_the_job(remote):
+    tasks = {
+        "app": remote.sh("until [ -e testing ]; do sleep 0.02; done; exit 4"),
+        "test": remote.sh(f"touch testing; {UNTIL_GO}", leader=True, **hook("poststart")),
+    }
+    run = remote.start("job", "run", remote.write_job(tasks))
+    assert any("Restarting" in line for line in run.stderr)
+    remote.touch()
+    assert run.wait(PATIENCE_S) == 4
+    assert "-ci" not in run.stderr.read()
+
+
+def test_a_sysbatch_job_that_nomad_does_not_run_again_is_no_success(remote):
+    file = remote.write_job({"main": remote.sh("echo ran")}, type="sysbatch")
+    assert remote.must("job", "run", file) == "main | ran\n"
+    again = remote.call("job", "run", file)
+    assert again.returncode == 2
+    assert "runner job stop -purge" in again.stderr
+
+
 def test_restarts_and_a_reschedule_are_followed(remote):
     policies = {
         "restart": {"attempts": 3, "delay": "10ms", "mode": "fail"},
@@ -195,7 +215,7 @@ def test_a_service_that_fails_gives_its_exit_code_and_last_output(remote):
 
 
 def test_logs_are_tailed_and_followed(remote):
-    script = "seq 20000; echo oops >&2; until [ -e go ]; do sleep 0.02; done; printf last"
+    script = f"seq 20000; echo oops >&2; {UNTIL_GO}; printf last"
     remote.must("job", "run", "-detach", remote.write_job({"main": remote.sh(script)}))
     everything = "".join(f"{n}\n" for n in range(1, 20001))
     until(lambda: remote.call("alloc", "logs").stdout == everything)
