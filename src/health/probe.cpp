@@ -34,7 +34,7 @@ bool is_hung_up_on(int socket) {
 }  // namespace
 
 CheckResult probe_tcp(const Endpoint& endpoint, model::Duration timeout) {
-  const CheckResult unheard{
+  CheckResult unheard{
       CheckStatus::failure, 0,
       fmt::format("nothing in the container listens on port {}, other than on its loopback",
                   endpoint.container_port)};
