@@ -84,7 +84,7 @@ archives = []
 parser_archives = []
 foreach name, sources : parts
   archives += static_library(name, sources, include_directories: includes, dependencies: libraries)
-  if name in jobspec_parts + ['templates', 'os']
+  if name in jobspec_parts + ['templates', 'model', 'os']
     parser_archives += archives[-1]
   endif
 endforeach
