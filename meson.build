@@ -46,7 +46,8 @@ if lean
   fmt = fmt.partial_dependency(includes: true)
   toml = toml.partial_dependency(includes: true)
   libraries += cpp.find_library('m')
-  link_args += '-Wl,--gc-sections'
+  # Binding a symbol on first use would be done again, on a private page, in every shim.
+  link_args += ['-Wl,--gc-sections', '-Wl,-z,now']
   if cpp.has_multi_link_arguments('-static-libstdc++', '-static-libgcc')
     link_args += ['-static-libstdc++', '-static-libgcc']
   endif

@@ -19,7 +19,7 @@ class Runner(Jobspec):
         self.cli("job", "run", path)
 
     def stop(self) -> None:
-        self.cli("job", "stop", "-purge", self.job)
+        self.cli("job", "stop", "-detach", "-purge", self.job)
 
     def start_as_group(self, service: Service) -> Action:
         """Like start, but the copies are the tasks of one allocation."""

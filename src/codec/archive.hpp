@@ -1,15 +1,14 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -20,26 +19,28 @@
 // names in `names_of(E)`, and a variant by its alternatives' `tag`s, so neither depends on order.
 namespace codec {
 
+// Neither direction builds a tree of values: every start of a task pays for several records, and
+// every shim would keep the pages that such a tree had touched.
 class Archive {
  public:
-  Archive(nlohmann::json& node, bool is_writing) : node_(&node), is_writing_(is_writing) {}
-
   template <class T>
   void operator()(std::string_view key, T& field) {
-    if (std::optional<Archive> inner = member(key)) inner->transfer(field);
+    if (!enter_member(key)) return;
+    transfer(field);
+    leave();
   }
 
   template <class T>
   void operator()(std::string_view key, std::optional<T>& field) {
-    if (is_writing_ && !field) return;
-    if (std::optional<Archive> inner = member(key)) {
-      inner->transfer(field ? *field : field.emplace());
-    }
+    if ((is_writing() && !field) || !enter_member(key)) return;
+    transfer(field ? *field : field.emplace());
+    leave();
   }
 
-  void transfer(std::string& text);  // Any bytes survive, also those that are not UTF-8.
-  void transfer(bool& flag);
-  void transfer(std::int64_t& number);
+  virtual void transfer(
+      std::string& text) = 0;  // Any bytes survive, also those that are not UTF-8.
+  virtual void transfer(bool& flag) = 0;
+  virtual void transfer(std::int64_t& number) = 0;
 
   template <class T>
   void transfer(T& value) {
@@ -49,10 +50,10 @@ class Archive {
       auto number = static_cast<std::int64_t>(value);
       transfer(number);
       value = static_cast<T>(number);
-    } else if constexpr (std::is_empty_v<T>) {
-      make_object();
     } else {
-      describe(*this, value);
+      open(Shape::object, 0);
+      if constexpr (!std::is_empty_v<T>) describe(*this, value);
+      close(Shape::object);
     }
   }
 
@@ -71,36 +72,58 @@ class Archive {
 
   template <class T>
   void transfer(std::vector<T>& items) {
-    items.resize(list(items.size()));
-    for (std::size_t index = 0; index < items.size(); ++index) item(index).transfer(items[index]);
+    items.resize(open(Shape::list, items.size()));
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      enter_item(index);
+      transfer(items[index]);
+      leave();
+    }
+    close(Shape::list);
   }
 
   template <class T>
   void transfer(std::map<std::string, T>& entries) {
-    make_object();
-    for (const std::string& key : keys()) entries.try_emplace(key);
-    for (auto& [key, value] : entries) (*this)(key, value);
+    const std::size_t count = open(Shape::object, entries.size());
+    if (is_writing()) {
+      for (auto& [key, value] : entries) (*this)(key, value);
+    } else {
+      for (std::size_t index = 0; index < count; ++index) {
+        transfer(entries[std::string(enter_item(index))]);
+        leave();
+      }
+    }
+    close(Shape::object);
   }
 
   template <class... Ts>
   void transfer(std::variant<Ts...>& choice) {
-    if (!is_writing_ && !((member(Ts::tag) && (choice.template emplace<Ts>(), true)) || ...)) {
+    open(Shape::object, 1);
+    if (!is_writing() && !((has_member(Ts::tag) && (choice.template emplace<Ts>(), true)) || ...)) {
       refuse_unknown();
     }
     std::visit([this](auto& chosen) { (*this)(chosen.tag, chosen); }, choice);
+    close(Shape::object);
   }
 
- private:
-  std::optional<Archive> member(std::string_view key);
-  void make_object();
-  [[nodiscard]] std::vector<std::string> keys() const;
-  std::size_t list(std::size_t size);
-  Archive item(std::size_t index);
-  std::size_t choose(std::span<const std::string_view> names, std::size_t index);
+ protected:
+  enum class Shape { object, list };
+
+  ~Archive() = default;
   [[noreturn]] static void refuse_unknown();
 
-  nlohmann::json* node_;
-  bool is_writing_;
+ private:
+  [[nodiscard]] virtual bool is_writing() const = 0;
+  // Gives the number of members or items: `size` itself, when writing.
+  virtual std::size_t open(Shape shape, std::size_t size) = 0;
+  virtual void close(Shape shape) = 0;
+  // False if the text lacks it.
+  virtual bool enter_member(std::string_view key) = 0;
+  // In order. Gives its key, if it is an object's.
+  virtual std::string_view enter_item(std::size_t index) = 0;
+  virtual void leave() = 0;
+  virtual std::size_t choose(std::span<const std::string_view> names, std::size_t index) = 0;
+
+  bool has_member(std::string_view key) { return enter_member(key) && (leave(), true); }
 };
 
 std::string write_with(const std::function<void(Archive&)>& transfer);

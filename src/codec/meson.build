@@ -1,6 +1,7 @@
 parts += {'codec': files(
-  'archive.cpp',
   'channel.cpp',
   'model.cpp',
+  'reader.cpp',
   'reports.cpp',
+  'writer.cpp',
 )}

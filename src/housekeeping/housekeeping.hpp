@@ -12,7 +12,7 @@ namespace housekeeping {
 
 // What a data dir keeps of finished allocations. Past either bound, the oldest go.
 struct Bounds {
-  std::int64_t allocs = 1000;
+  std::int64_t allocs = 20'000;
   std::int64_t bytes = std::int64_t{2} << 30;
 };
 

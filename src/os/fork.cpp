@@ -1,9 +1,12 @@
 #include "os/fork.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdint>
 #include <exception>
 #include <string>
 
@@ -33,6 +36,16 @@ void die_with_socket(int socket) {
 }
 
 void exit_at_once(int code) { _exit(code); }
+
+void shed_memory() {
+  malloc_trim(0);
+  // Below this frame, with room left for the call.
+  constexpr std::uintptr_t room = 512;
+  constexpr std::uintptr_t deepest = std::uintptr_t{64} << 10;
+  auto* const frame = static_cast<char*>(__builtin_frame_address(0)) - room;
+  char* const end = frame - reinterpret_cast<std::uintptr_t>(frame) % getpagesize();
+  madvise(end - deepest, deepest, MADV_DONTNEED);
+}
 
 void forget_children() { std::signal(SIGCHLD, SIG_IGN); }
 

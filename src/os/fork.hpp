@@ -14,6 +14,9 @@ void die_with_socket(int socket);
 // Ends this process without running destructors, so that its descriptors close last of all.
 [[noreturn]] void exit_at_once(int code);
 
+// Gives the system back the pages of the heap and of the stack that are no longer in use.
+void shed_memory();
+
 // Children that end are not kept as zombies, nor can they be waited for.
 void forget_children();
 

@@ -9,6 +9,7 @@
 
 #include "drivers/driver.hpp"
 #include "drivers/task_folders.hpp"
+#include "os/fork.hpp"
 #include "os/processes.hpp"
 #include "os/self.hpp"
 #include "shim/journal.hpp"
@@ -30,6 +31,13 @@ Patience sooner(Patience patience, const std::optional<Clock::time_point>& deadl
   if (!deadline) return patience;
   const std::chrono::nanoseconds left = *deadline - Clock::now();
   return std::min(patience.value_or(left), left);
+}
+
+// True once, when the time has come.
+bool has_come(std::optional<Clock::time_point>& time) {
+  if (!time || Clock::now() < *time) return false;
+  time.reset();
+  return true;
 }
 
 class Shim {
@@ -75,16 +83,15 @@ class Shim {
       for (Output& output : outputs_) output.pump();
       notice_readiness();
       notice_drops();
-      if (kill_at_ && Clock::now() >= *kill_at_) {
-        kill_at_.reset();
-        stop(SIGKILL);
-      }
+      if (has_come(kill_at_)) stop(SIGKILL);
+      if (has_come(shed_at_)) os::shed_memory();
     }
   }
 
  private:
   std::optional<int> wait() {
-    const Patience patience = sooner(sooner(link_.patience(), kill_at_), drop_notice_at_);
+    const Patience patience =
+        sooner(sooner(sooner(link_.patience(), kill_at_), drop_notice_at_), shed_at_);
     if (patience && *patience <= 0s) return std::nullopt;
     return os::wait_readable({link_.fd(), workload_->fd(), outputs_[0].fd(), outputs_[1].fd()},
                              patience);
@@ -135,11 +142,10 @@ class Shim {
     }
     if (dropped_ == 0) return;
     if (!drop_notice_at_) drop_notice_at_ = Clock::now() + between_drop_notices;
-    if (Clock::now() >= *drop_notice_at_) report_drops();
+    if (has_come(drop_notice_at_)) report_drops();
   }
 
   void report_drops() {
-    drop_notice_at_.reset();
     if (dropped_ == 0) return;
     link_.tell(report::Notice{model::EventType::logs_dropped,
                               fmt::format("{} bytes of output could not be kept: {}",
@@ -169,14 +175,17 @@ class Shim {
   bool was_prompted_ = false;
   bool has_given_up_ = false;
   std::optional<Clock::time_point> kill_at_;
+  // What the start needed is given back by a run that lasts, so a short one pays nothing for it.
+  std::optional<Clock::time_point> shed_at_ = Clock::now() + 500ms;
   std::uint64_t dropped_ = 0;
   std::string why_dropped_;
   std::optional<Clock::time_point> drop_notice_at_;
 };
 
-report::Any see_run_through(Order order, Link& link) {
+report::Any see_run_through(Order&& given, Link& link) {
   std::optional<Shim> shim;
   try {
+    const Order order = std::move(given);  // It is large, and is not needed past the start.
     const drivers::Launch& launch = order.launch;
     claim_journal(
         link.journal(),

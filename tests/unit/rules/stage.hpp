@@ -8,7 +8,8 @@
 // A job under the rules, with no clock and no process. Set-up and starts succeed at once.
 class Stage {
  public:
-  explicit Stage(jobspec::JobType type, jobspec::Group group, model::request::Submit request = {}) {
+  explicit Stage(jobspec::JobType type, jobspec::Group group,
+                 const model::request::Submit& request = {}) {
     submit({.id = "j", .type = type, .groups = {std::move(group)}}, request);
   }
 

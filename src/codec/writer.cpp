@@ -1,0 +1,90 @@
+#include <utf8proc.h>
+
+#include "codec/archive.hpp"
+
+namespace codec {
+namespace {
+
+// The length of the character that the text begins with. 0 if that is not UTF-8.
+std::size_t character_length(std::string_view text) {
+  if (static_cast<unsigned char>(text.front()) < 0x80) return 1;
+  utf8proc_int32_t code = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       static_cast<utf8proc_ssize_t>(text.size()), &code);
+  return length < 1 ? 0 : length;
+}
+
+class Writer final : public Archive {
+ public:
+  Writer() { json.reserve(512); }
+
+  void transfer(std::string& text) override {
+    const std::size_t start = json.size();
+    if (quote(text)) return;
+    json.resize(start);
+    std::vector<std::uint8_t> bytes(text.begin(), text.end());
+    Archive::transfer(bytes);
+  }
+  void transfer(bool& flag) override { json += flag ? "true" : "false"; }
+  void transfer(std::int64_t& number) override { json += std::to_string(number); }
+
+  std::string json;
+
+ private:
+  [[nodiscard]] bool is_writing() const override { return true; }
+
+  std::size_t open(Shape shape, std::size_t size) override {
+    json += shape == Shape::object ? '{' : '[';
+    return size;
+  }
+  void close(Shape shape) override { json += shape == Shape::object ? '}' : ']'; }
+
+  bool enter_member(std::string_view key) override {
+    if (json.back() != '{') json += ',';
+    quote(key);
+    json += ':';
+    return true;
+  }
+  std::string_view enter_item(std::size_t index) override {
+    if (index > 0) json += ',';
+    return {};
+  }
+  void leave() override {}
+
+  std::size_t choose(std::span<const std::string_view> names, std::size_t index) override {
+    quote(names[index]);
+    return index;
+  }
+
+  // False if a byte had to be replaced.
+  bool quote(std::string_view text) {
+    bool is_exact = true;
+    json += '"';
+    while (!text.empty()) {
+      const auto byte = static_cast<unsigned char>(text.front());
+      const std::size_t length = character_length(text);
+      if (length == 0) {
+        is_exact = false;
+        json += "\\ufffd";
+      } else if (byte < 0x20) {
+        json.append(byte < 0x10 ? "\\u000" : "\\u001").push_back("0123456789abcdef"[byte % 16]);
+      } else {
+        if (byte == '"' || byte == '\\') json += '\\';
+        for (const char part : text.substr(0, length)) json += part;
+      }
+      text.remove_prefix(length == 0 ? 1 : length);
+    }
+    json += '"';
+    return is_exact;
+  }
+};
+
+}  // namespace
+
+std::string write_with(const std::function<void(Archive&)>& transfer) {
+  Writer writer;
+  transfer(writer);
+  return std::move(writer.json);
+}
+
+}  // namespace codec

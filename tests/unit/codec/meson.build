@@ -1,0 +1,3 @@
+suites += {'codec': files(
+  'archive_test.cpp',
+)}
