@@ -16,7 +16,8 @@ namespace {
 
 class HostCheck {
  public:
-  explicit HostCheck(jobspec::Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  HostCheck(jobspec::Diagnostics& diagnostics, jobspec::Severity for_templates)
+      : diagnostics_(diagnostics), for_templates_(for_templates) {}
 
   void check(const jobspec::Job& job) {
     const auto groups = jobspec::written_job(job).children("group");
@@ -36,7 +37,8 @@ class HostCheck {
       const jobspec::Template& block = task.templates.at(i);
       report(task, templates[i].span_of("data"),
              templates::find_mistake(
-                 block.data, {block.destination, block.left_delimiter, block.right_delimiter}));
+                 block.data, {block.destination, block.left_delimiter, block.right_delimiter}),
+             for_templates_);
     }
     const auto artifacts = written.children("artifact");
     for (std::size_t i = 0; i < artifacts.size(); ++i) {
@@ -46,12 +48,15 @@ class HostCheck {
   }
 
   void report(const jobspec::Task& task, const jobspec::Span& span,
-              const std::optional<std::string>& obstacle) {
+              const std::optional<std::string>& obstacle,
+              jobspec::Severity severity = jobspec::Severity::error) {
     if (!obstacle) return;
-    diagnostics_.push_back({span, fmt::format("task \"{}\": {}", task.name, *obstacle)});
+    diagnostics_.push_back(
+        {span, fmt::format("task \"{}\": {}", task.name, *obstacle), "", severity});
   }
 
   jobspec::Diagnostics& diagnostics_;
+  jobspec::Severity for_templates_;
   std::set<std::string> drivers_seen_;
 };
 
@@ -63,9 +68,10 @@ jobspec::ReadOptions read_options(const Arguments& arguments) {
           .environment = os::assignments(os::current_environment())};
 }
 
-jobspec::Loaded load_for_this_host(const std::string& path, const jobspec::ReadOptions& options) {
+jobspec::Loaded load_for_this_host(const std::string& path, const jobspec::ReadOptions& options,
+                                   jobspec::Severity for_templates) {
   jobspec::Loaded loaded = jobspec::load(path, options);
-  if (loaded.job) HostCheck(loaded.diagnostics).check(*loaded.job);
+  if (loaded.job) HostCheck(loaded.diagnostics, for_templates).check(*loaded.job);
   if (jobspec::has_errors(loaded.diagnostics)) loaded.job.reset();
   return loaded;
 }

@@ -16,8 +16,9 @@ inline constexpr Flag var_file_flag{"var-file", "FILE", "Set variables from a fi
 [[nodiscard]] jobspec::ReadOptions read_options(const Arguments& arguments);
 
 // As jobspec::load, and it also reports what would stop the job on this host.
-[[nodiscard]] jobspec::Loaded load_for_this_host(const std::string& path,
-                                                 const jobspec::ReadOptions& options);
+[[nodiscard]] jobspec::Loaded load_for_this_host(
+    const std::string& path, const jobspec::ReadOptions& options,
+    jobspec::Severity for_templates = jobspec::Severity::error);
 
 // Where the job's relative paths start: the file's folder, or the current one for a pipe.
 [[nodiscard]] std::string job_folder_of(const std::string& path);

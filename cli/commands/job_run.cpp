@@ -109,7 +109,11 @@ int run_job(const Arguments& arguments) {
   if (remote::is_chosen(arguments)) return remote::job_run(arguments);
   check_run_flags(arguments);
   if (arguments.has("output")) return print_job_as_written(arguments);
-  jobspec::Loaded loaded = load_for_this_host(arguments.operands.at(0), read_options(arguments));
+  // In Nomad a broken template fails only its own task, and only when that starts.
+  const bool keeps_to_nomad = arguments.has("detach");
+  jobspec::Loaded loaded =
+      load_for_this_host(arguments.operands.at(0), read_options(arguments),
+                         keeps_to_nomad ? jobspec::Severity::warning : jobspec::Severity::error);
   print_error(jobspec::render(loaded.diagnostics));
   if (!loaded.job) return 1;
   const jobspec::Job job = job_to_run(arguments, std::move(*loaded.job));

@@ -116,10 +116,7 @@ void hear(Allocation& alloc, const Task& task, const report::TemplatesChanged& c
 }
 
 void hear(Allocation& alloc, const Task& task, const report::TemplateFailed& failure) {
-  if (task.state.ending) return;
-  alloc.tell(task, EventType::killing, "Template failed: " + failure.reason).fails_task = true;
-  task.state.trouble = alloc.blame(task, "has a template that failed: " + failure.reason);
-  end_run(alloc, task, Purpose::fail);
+  if (!task.state.ending) fail_template(alloc, task, failure.reason);
 }
 
 }  // namespace

@@ -91,10 +91,22 @@ void kill_run(Allocation& alloc, const Task& task) {
 }
 
 void enforce_deadlines(Allocation& alloc, const Task& task) {
+  const bool lacks_variable =
+      task.state.stage == Stage::starting && !task.state.waiting_for.empty();
+  // Only poststop is spared by a stop, which must not then wait for ever.
+  if (lacks_variable && !task.state.ending && task.is_poststop() && alloc.is_cancelled()) {
+    fail_template(alloc, task, task.state.waiting_for);
+  }
   if (!task.state.ending && alloc.turn.is_due(task.state.timeout_at)) time_out(alloc, task);
   if (!task.state.ending && alloc.turn.is_due(task.state.ready_by))
     give_up_on_readiness(alloc, task);
   advance_ending(alloc, task);
+}
+
+void fail_template(Allocation& alloc, const Task& task, const std::string& reason) {
+  alloc.tell(task, EventType::killing, "Template failed: " + reason).fails_task = true;
+  task.state.trouble = alloc.blame(task, "has a template that failed: " + reason);
+  end_run(alloc, task, Ending::Purpose::fail);
 }
 
 void announce_kill(Allocation& alloc, const Task& task) {

@@ -15,6 +15,7 @@ void end_run(Allocation& alloc, const Task& task, model::Ending::Purpose purpose
              bool skips_delay = false);
 void kill_run(Allocation& alloc, const Task& task);
 void enforce_deadlines(Allocation& alloc, const Task& task);
+void fail_template(Allocation& alloc, const Task& task, const std::string& reason);
 void announce_kill(Allocation& alloc, const Task& task);
 void forget_run(const Task& task);
 void finish(Allocation& alloc, const Task& task);

@@ -5,6 +5,7 @@
 #include "control/client.hpp"
 #include "housekeeping/housekeeping.hpp"
 #include "os/files.hpp"
+#include "os/fork.hpp"
 #include "os/host.hpp"
 #include "scheduler/scheduler.hpp"
 #include "store/job_files.hpp"
@@ -63,12 +64,14 @@ Supervisor::Supervisor(const control::SupervisorArguments& arguments, const Writ
                       }),
       spawner_watch_(loop_, os::duplicate(spawner.fd()), [] {}),
       deadline_(loop_, [] {}),
-      first_request_timer_(loop_, [this] { awaits_first_request_ = false; }) {}
+      first_request_timer_(loop_, [this] { awaits_first_request_ = false; }),
+      shed_timer_(loop_, os::shed_memory) {}
 
 void Supervisor::serve() {
   const bool is_new_boot = job_.boot_id != os::boot_id();
   read_clocks();
   recover(is_new_boot);
+  shed_timer_.start(1s);  // What the start has needed, for a job that lasts.
   take_turn();
   if (arguments_.occasion == control::Occasion::heal) context_.spawner.ask_to_stand_by();
   for (; !is_done(); take_turn()) {

@@ -64,6 +64,7 @@ class Supervisor {
   os::FdWatch spawner_watch_;
   os::Timer deadline_;
   os::Timer first_request_timer_;
+  os::Timer shed_timer_;
   std::optional<os::Alarm> launch_alarm_;
 
   bool awaits_first_request_ = false;  // The command that started this supervisor has yet to speak.

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from harness import FOREVER, NO_RETRIES, sh, until
+from harness import FOREVER, NO_RETRIES, hook, sh, until
 
 VALUE = '{{ with nomadVar "app" }}{{ .word }}{{ end }}'
 RECORD = 'echo "{} $(cat "$NOMAD_TASK_DIR/out")" >> "$RUNNER_JOB_DIR/trace"'
@@ -205,3 +205,21 @@ def test_validate_reports_an_unknown_function(runner):
     done = runner.call("job", "validate", job)
     assert done.returncode == 1
     assert 'function "nomadVarr" not defined' in done.stderr
+
+
+def test_a_broken_template_starts_nothing_unless_the_run_is_detached(runner):
+    job = runner.write_job({"t": watcher(template("{{ nomadVarr 1 }}"))}, group=NO_RETRIES)
+    assert runner.call("job", "run", job).returncode == 1
+    assert runner.allocs() == []
+
+    assert "nomadVarr" in runner.call("job", "run", "-detach", job).stderr
+    runner.until_task("t", "dead")
+    assert "Template failed" in messages(runner)
+
+
+def test_a_poststop_task_that_lacks_a_variable_does_not_hold_up_a_stop(runner):
+    tasks = {"main": sh(FOREVER), "t": sh("true", template=template(), **hook("poststop"))}
+    runner.must("job", "run", "-detach", runner.write_job(tasks))
+    runner.must("job", "stop", "j")
+    assert runner.task("t")["Failed"]
+    assert "runner var put app" in messages(runner)

@@ -9,7 +9,9 @@ README = (ROOT / "README.md").read_text()
 
 
 def blocks(language):
-    return [body for kind, body in re.findall(r"```(\w*)\n(.*?)```", README, re.S) if kind == language]
+    return [
+        body for kind, body in re.findall(r"```(\w*)\n(.*?)```", README, re.S) if kind == language
+    ]
 
 
 def test_every_command_runs(runner):
@@ -41,7 +43,11 @@ def test_every_link_leads_to_a_file():
     links = [
         (page, target)
         for page in pages
-        for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`[^`]*`", "", page.read_text()))
+        for target in re.findall(
+            r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`[^`]*`", "", page.read_text())
+        )
     ]
     assert links
-    assert [f"{page.name}: {target}" for page, target in links if not (page.parent / target).exists()] == []
+    assert [
+        f"{page.name}: {target}" for page, target in links if not (page.parent / target).exists()
+    ] == []
