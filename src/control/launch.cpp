@@ -15,7 +15,8 @@ constexpr std::uint64_t longest_log = 1 << 20;
 
 // A supervisor serves every later caller too, so it keeps nothing private of the first one's.
 os::Environment supervisor_environment() {
-  os::Environment kept;
+  // malloc's per-thread cache would keep a freed block alive on most pages of every shim.
+  os::Environment kept{{"GLIBC_TUNABLES", "glibc.malloc.tcache_count=0"}};
   for (const char* name : {"PATH", "TZ", "TZDIR", "ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
     if (const auto value = os::get_env(name)) kept.emplace(name, *value);
   }

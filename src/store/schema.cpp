@@ -72,7 +72,9 @@ void migrate(Database& database, const std::string& path, Migrations steps) {
       throw std::runtime_error(path + " is another program's database: use another -data-dir");
     }
     // An empty file has nothing to lose, so it is not worth a wait for the disk.
-    database.run_script("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL");
+    // Records are short, and a commit writes each page that it touches whole.
+    database.run_script(
+        "PRAGMA page_size = 1024; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL");
   }
   try {
     database.run_script("BEGIN IMMEDIATE");

@@ -93,8 +93,8 @@ Store Store::open_for_writing(const DataDir& data_dir) {
   // A commit survives any crash but the machine's, and the file survives that too. The log is
   // kept short because the first process to open the database must read all of it.
   database.run_script(
-      "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 200;"
-      "PRAGMA journal_size_limit = 1000000; PRAGMA cache_size = -512; PRAGMA secure_delete = FAST");
+      "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 500;"
+      "PRAGMA journal_size_limit = 1000000; PRAGMA cache_size = -256; PRAGMA secure_delete = FAST");
   return {data_dir, std::move(database), std::move(lock)};
 }
 
