@@ -1,5 +1,7 @@
 #include <utf8proc.h>
 
+#include <algorithm>
+
 #include "codec/archive.hpp"
 
 namespace codec {
@@ -7,12 +9,15 @@ namespace {
 
 // The length of the character that the text begins with. 0 if that is not UTF-8.
 std::size_t character_length(std::string_view text) {
-  if (static_cast<unsigned char>(text.front()) < 0x80) return 1;
   utf8proc_int32_t code = 0;
   const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                        static_cast<utf8proc_ssize_t>(text.size()), &code);
   return length < 1 ? 0 : length;
 }
+
+constexpr auto is_plain = [](unsigned char c) {
+  return c >= 0x20 && c < 0x80 && c != '"' && c != '\\';
+};
 
 class Writer final : public Archive {
  public:
@@ -60,7 +65,13 @@ class Writer final : public Archive {
   bool quote(std::string_view text) {
     bool is_exact = true;
     json += '"';
-    while (!text.empty()) {
+    while (true) {
+      const auto plain =
+          static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+      json.append(text.substr(0, plain));
+      text.remove_prefix(plain);
+      if (text.empty()) break;
+
       const auto byte = static_cast<unsigned char>(text.front());
       const std::size_t length = character_length(text);
       if (length == 0) {
@@ -69,8 +80,7 @@ class Writer final : public Archive {
       } else if (byte < 0x20) {
         json.append(byte < 0x10 ? "\\u000" : "\\u001").push_back("0123456789abcdef"[byte % 16]);
       } else {
-        if (byte == '"' || byte == '\\') json += '\\';
-        for (const char part : text.substr(0, length)) json += part;
+        json.append(length == 1 ? "\\" : "").append(text.substr(0, length));
       }
       text.remove_prefix(length == 0 ? 1 : length);
     }
