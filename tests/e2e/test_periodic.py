@@ -5,7 +5,6 @@ import re
 import signal
 import time
 from datetime import UTC, datetime
-from pathlib import Path
 
 from harness import FOREVER, UNTIL_GO, kill_all, sh, until
 from stacks import POSTSTOP, status
@@ -59,25 +58,26 @@ def test_prohibit_overlap_skips_launches_while_a_child_runs(runner):
     until(lambda: len(launches(runner)) > 1)
 
 
+def register_two_launches_soon(runner):
+    """Returns the second of the first. The other is a second later."""
+    first = int(time.time()) + 4
+    seconds = (datetime.fromtimestamp(first + more, UTC) for more in (0, 1))
+    register(runner, NOTE, {"crons": [f"{second:%S %M %H %d %m * %Y}" for second in seconds]})
+    return first
+
+
 def test_missed_launches_become_one(runner):
-    register(runner, NOTE, EACH_SECOND)
-    (supervisor,) = [
-        pid
-        for pid in runner.processes("supervisor")
-        if "periodic-" not in Path(f"/proc/{pid}/cmdline").read_text()
-    ]
+    first = register_two_launches_soon(runner)
+    (supervisor,) = runner.processes("supervisor")
     os.kill(supervisor, signal.SIGSTOP)
-    first_missed = int(time.time()) + 1
-    until(lambda: time.time() > first_missed + 2)
+    until(lambda: time.time() > first + 1)
     os.kill(supervisor, signal.SIGCONT)
-    until(lambda: next_launch(runner).timestamp() > first_missed + 2)
-    assert len([s for s in launches(runner) if first_missed <= s <= first_missed + 2]) == 1
+    runner.until_nothing_is_left()
+    assert runner.lines() == [f"j/periodic-{first}"]
 
 
 def test_launches_missed_during_a_reboot_become_one(runner):
-    first = int(time.time()) + 3
-    seconds = (datetime.fromtimestamp(first + more, UTC) for more in (0, 1))
-    register(runner, NOTE, {"crons": [f"{second:%S %M %H %d %m * %Y}" for second in seconds]})
+    first = register_two_launches_soon(runner)
     kill_all(runner.processes)
     until(lambda: time.time() > first + 1)
     runner.must("system", "resume")
