@@ -1,5 +1,6 @@
 """A job whose processes are all gone, after a power cut or an orderly shutdown."""
 
+import contextlib
 import os
 import signal
 import sqlite3
@@ -129,7 +130,8 @@ def test_sigterm_stops_the_tasks_but_leaves_the_job_wanted(runner, task):
     trace = shared_folder(runner) / "trace"
     until_lines(runner, trace, 2)
     for pid in runner.processes():
-        os.kill(pid, signal.SIGTERM)
+        with contextlib.suppress(ProcessLookupError):  # The first signal sets them all ending.
+            os.kill(pid, signal.SIGTERM)
     runner.until_nothing_is_left()
     assert runner.lines(trace) == ["init", "main", "tidy"]
     assert "runner system resume" in runner.call("job", "status", "j").stderr

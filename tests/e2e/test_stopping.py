@@ -55,6 +55,7 @@ def test_the_budget_spares_poststop(runner):
 def test_ctrl_c_is_heard_while_the_supervisor_does_not_answer(runner):
     process = runner.start("job", "run", runner.write_job({"t": deaf("up")}))
     runner.until_file("up")
+    assert any("Started" in line for line in process.stderr)
     (supervisor,) = runner.processes("supervisor")
     os.kill(supervisor, signal.SIGSTOP)
     try:
