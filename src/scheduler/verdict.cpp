@@ -64,7 +64,7 @@ bool have_poststart_tasks_succeeded(const JobState& job, const Alloc& alloc) {
 }
 
 std::string why_unhealthy(const JobState& job, const Alloc& alloc) {
-  const std::string missed =
+  std::string missed =
       fmt::format("group \"{}\" was not healthy by its healthy_deadline", alloc.group);
   for (const model::TaskState& task : alloc.tasks) {
     if (task.trouble) return fmt::format("{}: {}", missed, task.trouble->message);
