@@ -63,7 +63,6 @@ void describe(Archive& field, model::TaskState& task) {
   field("has_been_up", task.has_been_up);
   field("succeeded", task.succeeded);
   field("needed_sigkill", task.needed_sigkill);
-  field("wants_prestart", task.wants_prestart);
   field("last_exit", task.last_exit);
   field("trouble", task.trouble);
   field("restarts", task.restarts);

@@ -1,19 +1,10 @@
-#include <utf8proc.h>
-
 #include <algorithm>
 
 #include "codec/archive.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace codec {
 namespace {
-
-// The length of the character that the text begins with. 0 if that is not UTF-8.
-std::size_t character_length(std::string_view text) {
-  utf8proc_int32_t code = 0;
-  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &code);
-  return length < 1 ? 0 : length;
-}
 
 constexpr auto is_plain = [](unsigned char c) {
   return c >= 0x20 && c < 0x80 && c != '"' && c != '\\';
@@ -73,8 +64,8 @@ class Writer final : public Archive {
       if (text.empty()) break;
 
       const auto byte = static_cast<unsigned char>(text.front());
-      const std::size_t length = character_length(text);
-      if (length == 0) {
+      const std::size_t length = jobspec::first_character(text).size;
+      if (byte >= 0x80 && length == 1) {
         is_exact = false;
         json += "\\ufffd";
       } else if (byte < 0x20) {
@@ -82,7 +73,7 @@ class Writer final : public Archive {
       } else {
         json.append(length == 1 ? "\\" : "").append(text.substr(0, length));
       }
-      text.remove_prefix(length == 0 ? 1 : length);
+      text.remove_prefix(length);
     }
     json += '"';
     return is_exact;

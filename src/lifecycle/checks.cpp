@@ -8,10 +8,6 @@ namespace {
 using model::CheckState;
 using model::CheckStatus;
 
-const jobspec::Check& spec_of(const Allocation& alloc, const CheckState& check) {
-  return service_of(alloc.group, check).checks.at(check.check);
-}
-
 void start_afresh(Allocation& alloc, CheckState& check) {
   const bool starts_passing = spec_of(alloc, check).initial_status == "passing";
   check = {.task = check.task,
@@ -95,6 +91,14 @@ const jobspec::Service& service_of(const jobspec::Group& group, const CheckState
   return (task != nullptr ? task->services : group.services).at(check.service);
 }
 
+const jobspec::Check& spec_of(const Allocation& alloc, const CheckState& check) {
+  return service_of(alloc.group, check).checks.at(check.check);
+}
+
+bool is_warning(const jobspec::Check& spec, const CheckState& check) {
+  return spec.type == jobspec::CheckType::script && check.status_code == 1;
+}
+
 void settle_checks(Allocation& alloc) {
   follow_services(alloc, alloc.group.services, nullptr);
   for (const Task& task : alloc.tasks) follow_services(alloc, task.spec.services, &task.state);
@@ -117,8 +121,8 @@ void check_changed(Allocation& alloc, const model::input::CheckChanged& input) {
   check->changed_at = alloc.turn.now.wall;
 
   const jobspec::Check& spec = spec_of(alloc, *check);
-  const bool is_warning = spec.type == jobspec::CheckType::script && check->status_code == 1;
-  if (check->status != CheckStatus::failure || (is_warning && spec.restart.ignore_warnings)) {
+  if (check->status != CheckStatus::failure ||
+      (is_warning(spec, *check) && spec.restart.ignore_warnings)) {
     check->restart_at.reset();
   } else if (spec.restart.limit > 0 && !check->restart_at) {
     check->restart_at = end_of_patience(spec, check->since, alloc.turn.now.steady);

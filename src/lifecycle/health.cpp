@@ -19,10 +19,9 @@ bool is_in_order(const Task& task) {
 
 bool holds_health_back(const Allocation& alloc, const model::CheckState& check) {
   if (alloc.group.update.health_check == jobspec::HealthCheck::task_states) return false;
-  const jobspec::Check& spec = service_of(alloc.group, check).checks.at(check.check);
-  const bool is_warning = spec.type == jobspec::CheckType::script && check.status_code == 1;
-  const bool is_ignored =
-      spec.on_update == "ignore" || (spec.on_update == "ignore_warnings" && is_warning);
+  const jobspec::Check& spec = spec_of(alloc, check);
+  const bool is_ignored = spec.on_update == "ignore" ||
+                          (spec.on_update == "ignore_warnings" && is_warning(spec, check));
   return check.status != model::CheckStatus::success && !is_ignored;
 }
 
@@ -60,8 +59,7 @@ void miss_deadline(Allocation& alloc) {
   std::string lack = "Task not running";
   for (const model::CheckState& check : alloc.state.checks) {
     if (!holds_health_back(alloc, check)) continue;
-    lack = fmt::format("Check \"{}\" not passing",
-                       service_of(alloc.group, check).checks.at(check.check).name);
+    lack = fmt::format("Check \"{}\" not passing", spec_of(alloc, check).name);
   }
   const jobspec::UpdatePolicy& update = alloc.group.update;
   const std::string message = fmt::format("{} for min_healthy_time of {} by healthy_deadline of {}",

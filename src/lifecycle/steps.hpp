@@ -36,6 +36,9 @@ void stop_in_order(Allocation& alloc);
 void judge_trouble_at_the_end(Allocation& alloc, const Task& task);
 
 // checks.cpp and health.cpp.
+[[nodiscard]] const jobspec::Check& spec_of(const Allocation& alloc,
+                                            const model::CheckState& check);
+[[nodiscard]] bool is_warning(const jobspec::Check& spec, const model::CheckState& check);
 void settle_checks(Allocation& alloc);
 void doubt_group_checks(Allocation& alloc);
 void settle_health(Allocation& alloc);

@@ -76,7 +76,6 @@ struct TaskState {
   bool has_been_up = false;     // Started and, if it has `ready`, ready: since it last waited.
   bool succeeded = false;       // It is dead because its work is done.
   bool needed_sigkill = false;  // It outlasted kill_timeout.
-  bool wants_prestart = false;  // It is a main task that waits for `lifecycle.rerun` tasks.
   std::optional<Exit> last_exit;
   std::optional<Cause> trouble;  // Why its last run failed, until the next one starts.
 

@@ -14,4 +14,12 @@ void log_line(std::string_view message) {
                                                  jobspec::printable(message)));
 }
 
+void logging_failure(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    log_line(error.what());
+  }
+}
+
 }  // namespace supervisor

@@ -31,5 +31,7 @@ struct Context {
 
 // To the data dir's supervisor.log.
 void log_line(std::string_view message);
+// For work whose failure nobody waits to hear of.
+void logging_failure(const std::function<void()>& work);
 
 }  // namespace supervisor

@@ -47,11 +47,7 @@ void Ledger::collect_garbage() {
   constexpr std::size_t batch = 50;
   if (retired_since_collection_ < batch || context_.is_data_dir_gone) return;
   retired_since_collection_ = 0;
-  try {
-    housekeeping::after_job(context_.store, job_.id);
-  } catch (const std::exception& error) {
-    log_line(error.what());
-  }
+  logging_failure([this] { housekeeping::after_job(context_.store, job_.id); });
 }
 
 void Ledger::all_or_nothing(const std::function<void()>& change) {

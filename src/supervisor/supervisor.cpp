@@ -4,6 +4,7 @@
 
 #include "control/client.hpp"
 #include "housekeeping/housekeeping.hpp"
+#include "model/verdict.hpp"
 #include "os/files.hpp"
 #include "os/fork.hpp"
 #include "os/host.hpp"
@@ -22,14 +23,6 @@ store::Store open_store(const control::SupervisorArguments& arguments) {
     throw std::runtime_error("the data dir " + arguments.data_dir.root() + " was deleted");
   }
   return store::Store::open_for_writing(arguments.data_dir);
-}
-
-void logging_failure(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const std::exception& error) {
-    log_line(error.what());
-  }
 }
 
 }  // namespace
@@ -210,9 +203,8 @@ void Supervisor::wrap_up() {
 
 control::Progress Supervisor::progress() const {
   if (!job_.exists()) {
-    return {.verdict = model::Verdict{
-                model::Outcome::stopped, 2,
-                model::Cause{.outcome = model::Outcome::stopped, .message = "the job was purged"}}};
+    return {.verdict = model::verdict_for(
+                {.outcome = model::Outcome::stopped, .message = "the job was purged"})};
   }
   return {.job_version = job_.version,
           .is_up = scheduler::is_up(job_),
