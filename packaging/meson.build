@@ -24,31 +24,27 @@ install_data(
 )
 install_data('completions/runner.fish', install_dir: datadir / 'fish/vendor_completions.d')
 
-scdoc = find_program('scdoc', required: false)
-if scdoc.found()
-  # Every man/NAME.SECTION.scd. A new page is seen when Meson next reconfigures.
-  listing = run_command('find', '../man', '-name', '*.scd', check: false)
-  foreach source : listing.stdout().split()
-    page = import('fs').stem(source)
-    if page == 'runner.1'
-      # Its commands come from the rows that also give -help.
-      source = custom_target(
-        input: source,
-        output: 'runner.1.scd',
-        command: [runner, '__manual', '@INPUT@'],
-        capture: true,
-      )
-    endif
-    custom_target(
+find_program('scdoc')
+# Every man/NAME.SECTION.scd. A new page is seen when Meson next reconfigures.
+listing = run_command('find', '../man', '-name', '*.scd', check: false)
+foreach source : listing.stdout().split()
+  page = import('fs').stem(source)
+  if page == 'runner.1'
+    # Its commands come from the rows that also give -help.
+    source = custom_target(
       input: source,
-      output: page,
-      command: find_program('scdoc-tidy'),
-      feed: true,
+      output: 'runner.1.scd',
+      command: [runner, '__manual', '@INPUT@'],
       capture: true,
-      install: true,
-      install_dir: get_option('mandir') / 'man' + page.split('.')[-1],
     )
-  endforeach
-else
-  warning('scdoc is missing, so no man pages will be installed')
-endif
+  endif
+  custom_target(
+    input: source,
+    output: page,
+    command: find_program('scdoc-tidy'),
+    feed: true,
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man' + page.split('.')[-1],
+  )
+endforeach

@@ -1,10 +1,7 @@
 subdir('fuzz')
 
-if not cpp.has_header('doctest/doctest.h')
-  subdir_done()
-endif
-
 # Each folder of unit tests adds its sources under its own name, and becomes the program unit-NAME.
+# doctest is not looked for here: it may be installed after the build folder is set up.
 suites = {}
 subdir('unit')
 
