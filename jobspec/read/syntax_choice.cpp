@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "jobspec/hcl/lexer.hpp"
 #include "jobspec/read/source.hpp"
+#include "jobspec/support/letter_case.hpp"
 
 namespace jobspec {
 namespace {
@@ -14,10 +12,7 @@ namespace {
 using hcl::Token;
 
 std::string lower_base_name(const std::string& path) {
-  std::string name = path.substr(path.rfind('/') + 1);
-  std::transform(name.begin(), name.end(), name.begin(),
-                 [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return name;
+  return lower_case(path.substr(path.rfind('/') + 1));
 }
 
 std::optional<Syntax> syntax_of_name(const std::string& name) {

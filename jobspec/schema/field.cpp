@@ -1,9 +1,9 @@
 #include "jobspec/schema/field.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
+#include "jobspec/support/letter_case.hpp"
 #include "jobspec/support/text.hpp"
 
 namespace jobspec {
@@ -28,11 +28,7 @@ std::vector<std::string> Field::allowed_values() const {
 }
 
 std::string Field::as_read(std::string_view text) const {
-  std::string read(text);
-  if (is_caseless) {
-    for (char& c : read) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
-  return read;
+  return is_caseless ? lower_case(text) : std::string(text);
 }
 
 bool Field::allows(std::string_view text) const {

@@ -1,7 +1,6 @@
 #include "jobspec/support/diagnostic.hpp"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <map>
@@ -10,6 +9,7 @@
 #include <tuple>
 
 #include "jobspec/support/text.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace jobspec {
 namespace {
@@ -27,19 +27,6 @@ std::size_t character_start(std::string_view text, std::size_t offset) {
 
 std::string excerpt_text(std::string_view text) {
   return replace_all(printable(text), "\t", "    ");
-}
-
-std::size_t terminal_width(std::string_view text) {
-  std::size_t width = 0;
-  while (!text.empty()) {
-    utf8proc_int32_t character = 0;
-    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &character);
-    if (size <= 0) break;
-    width += static_cast<std::size_t>(utf8proc_charwidth(character));
-    text.remove_prefix(static_cast<std::size_t>(size));
-  }
-  return width;
 }
 
 struct Place {

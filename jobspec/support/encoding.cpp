@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cstdint>
 
+#include "jobspec/support/unicode.hpp"
+
 namespace jobspec {
 namespace {
 
@@ -85,6 +87,27 @@ std::optional<std::string> hex_decode(std::string_view text) {
     bytes += static_cast<char>(byte);
   }
   return bytes;
+}
+
+void append_json_string(std::string& json, std::string_view text, Markup markup,
+                        std::size_t limit) {
+  constexpr std::string_view specials = "\"\\\b\f\n\r\t";
+  constexpr std::string_view letters = "\"\\bfnrt";
+  json += '"';
+  while (!text.empty() && json.size() <= limit) {
+    const auto [code, size] = first_character(text);
+    const bool is_markup = markup == Markup::escaped && (code == '<' || code == '>' || code == '&');
+    const bool breaks_script = code == 0x2028 || code == 0x2029;
+    if (const std::size_t index = specials.find(text.front()); index != std::string_view::npos) {
+      json += {'\\', letters[index]};
+    } else if (code < ' ' || is_markup || breaks_script || is_stray_byte(code, size)) {
+      json += fmt::format("\\u{:04x}", std::uint32_t{code});
+    } else {
+      json += text.substr(0, size);
+    }
+    text.remove_prefix(size);
+  }
+  json += '"';
 }
 
 std::string url_query_escape(std::string_view text) {

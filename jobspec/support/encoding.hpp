@@ -23,6 +23,12 @@ enum class Base64Alphabet { standard, url };
 // Reads either case.
 [[nodiscard]] std::optional<std::string> hex_decode(std::string_view text);
 
+enum class Markup { kept, escaped };  // The <, > and & that would be unsafe inside HTML.
+
+// Appends a JSON string as Go writes it. It stops once `json` has more than `limit` bytes, so that
+// the caller can refuse it.
+void append_json_string(std::string& json, std::string_view text, Markup markup, std::size_t limit);
+
 // For a key or a value in a URL's query. A space becomes "+".
 [[nodiscard]] std::string url_query_escape(std::string_view text);
 

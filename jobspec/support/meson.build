@@ -5,7 +5,11 @@ parts += {'support': files(
   'encoding.cpp',
   'file_bytes.cpp',
   'lazy_library.cpp',
+  'letter_case.cpp',
+  'matches.cpp',
+  'search.cpp',
   'signals.cpp',
   'text.cpp',
   'unicode.cpp',
+  'yaml_events.cpp',
 )}

@@ -1,12 +1,14 @@
 #include "jobspec/support/text.hpp"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <numeric>
+
+#include "jobspec/support/search.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace jobspec {
 namespace {
@@ -49,11 +51,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 std::vector<std::string> split(std::string_view text, std::string_view separator) {
   std::vector<std::string> parts;
-  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
-    parts.emplace_back(text.substr(0, end));
-    text.remove_prefix(end + separator.size());
-  }
-  parts.emplace_back(text);
+  for_each_piece(text, separator, [&](std::string_view piece) { parts.emplace_back(piece); });
   return parts;
 }
 
@@ -64,7 +62,7 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  return join(split(text, from), to);
+  return replace_within(text, from, to, std::string::npos);
 }
 
 std::optional<long long> parse_integer(std::string_view text) {
@@ -76,19 +74,14 @@ std::optional<long long> parse_integer(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                         static_cast<utf8proc_ssize_t>(text.size()), &code);
+  for_each_character(text, [&](char32_t code, std::string_view bytes) {
     const bool is_control = (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0);
-    if (length < 1 || is_control) {
-      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-      text.remove_prefix(1);
+    if (is_control || is_stray_byte(code, bytes.size())) {
+      for (const unsigned char byte : bytes) shown += fmt::format("\\x{:02x}", byte);
     } else {
-      shown += text.substr(0, length);
-      text.remove_prefix(length);
+      shown += bytes;
     }
-  }
+  });
   return shown;
 }
 

@@ -11,8 +11,6 @@
 namespace jobspec {
 namespace {
 
-constexpr char32_t replacement_character = 0xFFFD;
-
 const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
@@ -58,7 +56,7 @@ void append_character(std::string& text, char32_t code) {
 std::optional<std::size_t> find_invalid_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const auto [code, size] = first_character(text.substr(at));
-    if (code == replacement_character && size == 1) return at;
+    if (is_stray_byte(code, size)) return at;
     at += size;
   }
   return std::nullopt;
@@ -127,6 +125,14 @@ std::vector<std::string_view> graphemes(std::string_view text) {
   }
   if (!text.empty()) found.push_back(text.substr(start));
   return found;
+}
+
+std::size_t terminal_width(std::string_view text) {
+  std::size_t width = 0;
+  for_each_character(text, [&](char32_t code, std::string_view bytes) {
+    width += bytes.size() == 1 ? 1 : utf8proc_charwidth(static_cast<utf8proc_int32_t>(code));
+  });
+  return width;
 }
 
 std::string_view lookalike_name(char32_t code) {

@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "jobspec/support/encoding.hpp"
+#include "jobspec/support/letter_case.hpp"
 #include "jobspec/support/unicode.hpp"
 #include "templates/characters.hpp"
 
@@ -79,7 +80,7 @@ std::optional<std::string> format_integer(const Directive& how, Integer number) 
   if (how.has('#') && how.is("o")) digits.insert(0, "0");
   Directive spaces = how;
   std::erase(spaces.flags, '0');
-  return padded(spaces, sign, how.verb == 'X' ? upper_case(digits) : digits);
+  return padded(spaces, sign, how.verb == 'X' ? jobspec::upper_case(digits) : digits);
 }
 
 std::optional<std::string> format_real(const Directive& how, double number) {
@@ -96,13 +97,13 @@ std::optional<std::string> format_real(const Directive& how, double number) {
     digits = how.precision ? fmt::format("{:.{}g}", size, *how.precision) : shortest(size, -4, 5);
   }
   return padded(how, sign_of(how, std::signbit(number)),
-                how.is("EG") ? upper_case(digits) : digits);
+                how.is("EG") ? jobspec::upper_case(digits) : digits);
 }
 
 std::optional<std::string> format_text(const Directive& how, std::string_view text) {
   if (how.is("xX")) {
     const std::string hex = jobspec::hex_encode(text.substr(0, how.precision.value_or(max_bytes)));
-    return padded(how, "", how.verb == 'X' ? upper_case(hex) : hex);
+    return padded(how, "", how.verb == 'X' ? jobspec::upper_case(hex) : hex);
   }
   if (!how.is("vsq")) return std::nullopt;
   if (how.precision) text = first_characters(text, *how.precision);
@@ -274,8 +275,8 @@ std::string formatted(std::string_view format, std::span<const Value> values) {
 
 std::string go_quoted(std::string_view text) {
   std::string quoted = "\"";
-  for_each_character(text, [&](char32_t code, std::string_view bytes) {
-    const bool is_stray = code == replacement_character && bytes.size() == 1;
+  jobspec::for_each_character(text, [&](char32_t code, std::string_view bytes) {
+    const bool is_stray = jobspec::is_stray_byte(code, bytes.size());
     quoted += is_stray ? "\\x" + jobspec::hex_encode(bytes) : escaped_character(code, '"');
   });
   return quoted + '"';

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "jobspec/support/letter_case.hpp"
 #include "templates/characters.hpp"
 
 namespace templates {
@@ -62,7 +63,7 @@ std::string unquote(std::string_view literal) {
 }
 
 std::optional<Integer> read_integer(std::string_view text) {
-  std::string digits = lower_case(without_plus(text));
+  std::string digits = jobspec::lower_case(without_plus(text));
   std::erase(digits, '_');
   const std::size_t start = digits.starts_with('-') ? 1 : 0;
   const std::string prefix = digits.substr(start, 2);

@@ -6,30 +6,12 @@
 #include "jobspec/hcl/functions/function.hpp"
 #include "jobspec/hcl/parse.hpp"
 #include "jobspec/support/encoding.hpp"
-#include "jobspec/support/unicode.hpp"
 
 namespace hcl {
 namespace {
 
-// Like Nomad's, it also escapes what would be unsafe inside HTML.
 void append_json_string(std::string& json, std::string_view text) {
-  constexpr std::string_view specials = "\"\\\b\f\n\r\t";
-  constexpr std::string_view letters = "\"\\bfnrt";
-  json += '"';
-  while (!text.empty()) {
-    const auto [code, size] = jobspec::first_character(text);
-    if (const std::size_t index = specials.find(text.front()); index != std::string_view::npos) {
-      json += {'\\', letters[index]};
-    } else if (code < ' ' || code == '<' || code == '>' || code == '&' || code == 0x2028 ||
-               code == 0x2029) {
-      json += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
-    } else {
-      json += text.substr(0, size);
-    }
-    require_value_size(json.size());
-    text.remove_prefix(size);
-  }
-  json += '"';
+  jobspec::append_json_string(json, text, jobspec::Markup::escaped, max_value_size);
 }
 
 void append_json(std::string& json, const Value& value) {

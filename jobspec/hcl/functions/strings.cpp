@@ -1,81 +1,21 @@
-#include <fmt/core.h>
-#include <re2/re2.h>
-#include <utf8proc.h>
-
 #include <algorithm>
-#include <cstring>
-#include <set>
 
 #include "jobspec/hcl/functions/function.hpp"
-#include "jobspec/support/text.hpp"
+#include "jobspec/support/letter_case.hpp"
+#include "jobspec/support/matches.hpp"
+#include "jobspec/support/search.hpp"
 #include "jobspec/support/unicode.hpp"
 
 namespace hcl {
 namespace {
 
-void append_within_limit(std::string& text, std::string_view more) {
-  require_value_size(text.size() + more.size());
-  text += more;
-}
-
-// Calls `visit` with each piece. An empty separator splits between characters.
-template <class Visit>
-void for_each_piece(std::string_view text, std::string_view separator, Visit visit) {
-  if (separator.empty()) {
-    for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
-      size = jobspec::first_character(text).size;
-      visit(text.substr(0, size));
-    }
-    return;
-  }
-  // Unlike find(), memmem takes linear time on any input.
-  while (const void* found = memmem(text.data(), text.size(), separator.data(), separator.size())) {
-    const auto size = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
-    visit(text.substr(0, size));
-    text.remove_prefix(size + separator.size());
-  }
-  visit(text);
-}
-
 Value replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result(from.empty() ? to : "");
-  for_each_piece(text, from, [&](std::string_view piece) {
-    result += piece;
-    append_within_limit(result, to);
-  });
-  if (!from.empty()) result.resize(result.size() - to.size());
-  return text_value(std::move(result));
+  return text_value(jobspec::replace_within(text, from, to, max_value_size));
 }
 
-template <class Change>
-Value with_each_character(std::string_view text, Change change) {
-  std::string result;
-  for_each_piece(text, "", [&](std::string_view character) {
-    const auto code = static_cast<utf8proc_int32_t>(jobspec::first_character(character).code);
-    jobspec::append_character(result, static_cast<char32_t>(change(code)));
-  });
-  return text_value(std::move(result));
-}
-
-// The library would capitalise ß, which Nomad leaves alone.
-utf8proc_int32_t capital_of(utf8proc_int32_t code) {
-  return code == U'ß' ? code : utf8proc_toupper(code);
-}
-
-Value call_lower(const Call& call) { return with_each_character(call.string(0), utf8proc_tolower); }
-Value call_upper(const Call& call) { return with_each_character(call.string(0), capital_of); }
-
-Value call_title(const Call& call) {
-  bool starts_word = true;
-  return with_each_character(call.string(0), [&](utf8proc_int32_t code) {
-    const utf8proc_int32_t changed = starts_word && code != U'ß' ? utf8proc_totitle(code) : code;
-    const auto character = static_cast<char32_t>(code);
-    const bool is_in_word =
-        character == '_' || jobspec::is_letter(character) || jobspec::is_digit_or_mark(character);
-    starts_word = character < 0x80 ? !is_in_word : jobspec::is_space(character);
-    return changed;
-  });
-}
+Value call_lower(const Call& call) { return text_value(jobspec::lower_case(call.string(0))); }
+Value call_upper(const Call& call) { return text_value(jobspec::upper_case(call.string(0))); }
+Value call_title(const Call& call) { return text_value(jobspec::title_case(call.string(0))); }
 
 Value call_chomp(const Call& call) {
   const std::string text = call.string(0);
@@ -95,7 +35,8 @@ Value call_join(const Call& call) {
   for (std::size_t index = 1; index < call.size(); ++index) {
     for (const std::string& piece : call.strings(index)) {
       if (!is_first) result += separator;
-      append_within_limit(result, piece);
+      result += piece;
+      require_value_size(result.size());
       is_first = false;
     }
   }
@@ -104,7 +45,7 @@ Value call_join(const Call& call) {
 
 Value call_split(const Call& call) {
   Items pieces;
-  for_each_piece(call.string(1), call.string(0), [&](std::string_view piece) {
+  jobspec::for_each_piece(call.string(1), call.string(0), [&](std::string_view piece) {
     require_value_size(pieces.size() * cost::item);
     pieces.push_back(Value::string(std::string(piece)));
   });
@@ -113,41 +54,6 @@ Value call_split(const Call& call) {
 
 Value call_replace(const Call& call) {
   return replaced(call.string(0), call.string(1), call.string(2));
-}
-
-using Groups = std::vector<re2::StringPiece>;
-
-std::string_view group_text(const RE2& pattern, const Groups& groups, const std::string& name) {
-  const auto named = pattern.NamedCapturingGroups().find(name);
-  const long long index = named != pattern.NamedCapturingGroups().end()
-                              ? named->second
-                              : jobspec::parse_integer(name).value_or(-1);
-  if (index < 0 || index >= std::ssize(groups)) return {};
-  const re2::StringPiece& group = groups[static_cast<std::size_t>(index)];
-  return {group.data(), group.size()};
-}
-
-// In the replacement, $1, $name and ${name} are groups, and $$ is a dollar.
-void append_replacement(std::string& result, std::string_view replacement, const RE2& pattern,
-                        const Groups& groups) {
-  constexpr std::string_view name_characters =
-      "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-  for (std::size_t dollar = 0; (dollar = replacement.find('$')) != std::string_view::npos;) {
-    result += replacement.substr(0, dollar);
-    replacement.remove_prefix(dollar + 1);
-    const std::size_t braces = replacement.starts_with('{') ? 1 : 0;
-    const std::size_t end =
-        std::min(replacement.find_first_not_of(name_characters, braces), replacement.size());
-    if (end == braces || (braces > 0 && !replacement.substr(end).starts_with('}'))) {
-      result += '$';
-      if (replacement.starts_with('$')) replacement.remove_prefix(1);
-      continue;
-    }
-    const std::string name(replacement.substr(braces, end - braces));
-    append_within_limit(result, group_text(pattern, groups, name));
-    replacement.remove_prefix(end + braces);
-  }
-  append_within_limit(result, replacement);
 }
 
 Value call_regex_replace(const Call& call) {
@@ -161,28 +67,20 @@ Value call_regex_replace(const Call& call) {
     call.budget().spend(max_work / 16);  // It may have failed by growing too large.
     throw ArgumentError(1, "this is not a regular expression: " + pattern.error());
   }
-  Groups groups(static_cast<std::size_t>(pattern.NumberOfCapturingGroups()) + 1);
+  const auto groups = static_cast<std::size_t>(pattern.NumberOfCapturingGroups()) + 1;
   const auto program_size = static_cast<std::size_t>(pattern.ProgramSize());
-  call.budget().spend(program_size * (cost_of_instruction + text.size() * groups.size() / 4));
+  call.budget().spend(program_size * (cost_of_instruction + text.size() * groups / 4));
 
   std::string result;
-  std::size_t copied = 0;
-  for (std::size_t from = 0;
-       from <= text.size() && pattern.Match(text, from, text.size(), RE2::UNANCHORED, groups.data(),
-                                            static_cast<int>(groups.size()));) {
+  jobspec::Matches matches(pattern, text);
+  while (matches.next()) {
     // At worst, each search has to look through all that is left.
     call.budget().spend(cost::node + replacement.size() * cost::byte_examined +
-                        (text.size() - from) / 8);
-    const auto start = static_cast<std::size_t>(groups[0].data() - text.data());
-    const std::size_t end = start + groups[0].size();
-    result.append(text, copied, start - copied);
-    // An empty match that touches the match before it does not count.
-    if (end > copied || from == 0) append_replacement(result, replacement, pattern, groups);
-    copied = end;
-    const std::string_view rest = std::string_view(text).substr(from);
-    from = std::max(end, from + (rest.empty() ? 1 : jobspec::first_character(rest).size));
+                        matches.rest().size() / 8);
+    matches.expand(result.append(matches.gap()), replacement, max_value_size);
+    require_value_size(result.size());
   }
-  return text_value(result.append(text, copied));
+  return text_value(result.append(matches.rest()));
 }
 
 std::vector<std::string_view> paid_graphemes(const Call& call, std::string_view text) {
@@ -218,17 +116,7 @@ Value call_substr(const Call& call) {
 
 Value call_trim(const Call& call) {
   const std::string text = call.string(0);
-  const std::string cutset = call.string(1);
-  std::set<std::string_view> unwanted;
-  for_each_piece(cutset, "", [&](std::string_view character) { unwanted.insert(character); });
-  const char* first = nullptr;
-  const char* last = nullptr;
-  for_each_piece(text, "", [&](std::string_view character) {
-    if (unwanted.contains(character)) return;
-    if (first == nullptr) first = character.data();
-    last = character.data() + character.size();
-  });
-  return Value::string(first != nullptr ? std::string(first, last) : "");
+  return Value::string(std::string(jobspec::trim_characters(text, call.string(1))));
 }
 
 Value call_trimprefix(const Call& call) {

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
-#include <yaml.h>
 
 #include <algorithm>
 #include <charconv>
@@ -8,15 +7,12 @@
 #include <initializer_list>
 
 #include "jobspec/hcl/functions/function.hpp"
+#include "jobspec/support/yaml_events.hpp"
 
 namespace hcl {
 namespace {
 
 constexpr std::size_t cost_of_yaml_event = 512;
-
-std::string_view yaml_text(const yaml_char_t* text) {
-  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
-}
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), text) != words.end();
@@ -61,17 +57,7 @@ Value resolve_plain_scalar(const std::string& text) {
 
 class YamlReader {
  public:
-  YamlReader(const std::string& text, Budget& budget) : budget_(budget) {
-    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text.data()),
-                                 text.size());
-  }
-  YamlReader(const YamlReader&) = delete;
-  YamlReader& operator=(const YamlReader&) = delete;
-  ~YamlReader() {
-    yaml_event_delete(&event_);
-    yaml_parser_delete(&parser_);
-  }
+  YamlReader(const std::string& text, Budget& budget) : budget_(budget), parser_(text) {}
 
   Value read_document() {
     advance();
@@ -86,44 +72,31 @@ class YamlReader {
  private:
   yaml_event_type_t advance() {
     budget_.spend(cost_of_yaml_event + depth_ * cost::byte_examined);
-    yaml_event_delete(&event_);
-    if (yaml_parser_parse(&parser_, &event_) == 0) {
-      throw ValueError(fmt::format("line {} is not valid YAML: {}", parser_.problem_mark.line + 1,
-                                   parser_.problem != nullptr ? parser_.problem : "no memory"));
-    }
-    return event_.type;
+    if (parser_.advance()) return parser_.type();
+    throw ValueError(
+        fmt::format("line {} is not valid YAML: {}", parser_.problem_line(), parser_.problem()));
   }
 
   // Reads the value that starts at the current event.
   Value read_value() {
     const NestingLevel level(depth_, {});
-    if (event_.type == YAML_ALIAS_EVENT) {
-      const std::string_view name = yaml_text(event_.data.alias.anchor);
-      const auto found = anchors_.find(name);
-      if (found == anchors_.end()) throw ValueError("there is no anchor " + quote(name));
+    const std::string anchor = parser_.anchor();
+    if (parser_.type() == YAML_ALIAS_EVENT) {
+      const auto found = anchors_.find(anchor);
+      if (found == anchors_.end()) throw ValueError("there is no anchor " + quote(anchor));
       return found->second;
     }
-    std::string anchor;
-    Value value;
-    if (event_.type == YAML_SCALAR_EVENT) {
-      anchor = yaml_text(event_.data.scalar.anchor);
-      value = read_scalar();
-    } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
-      anchor = yaml_text(event_.data.sequence_start.anchor);
-      value = read_sequence();
-    } else {
-      anchor = yaml_text(event_.data.mapping_start.anchor);
-      value = read_mapping();
-    }
+    Value value = parser_.type() == YAML_SCALAR_EVENT           ? read_scalar()
+                  : parser_.type() == YAML_SEQUENCE_START_EVENT ? read_sequence()
+                                                                : read_mapping();
     if (!anchor.empty()) anchors_[anchor] = value;
     return value;
   }
 
   [[nodiscard]] Value read_scalar() const {
-    const auto& scalar = event_.data.scalar;
-    const std::string text(reinterpret_cast<const char*>(scalar.value), scalar.length);
-    const std::string_view tag = yaml_text(scalar.tag);
-    if (tag.empty() && scalar.style == YAML_PLAIN_SCALAR_STYLE) return resolve_plain_scalar(text);
+    const std::string text = parser_.text();
+    const std::string_view tag = parser_.tag();
+    if (tag.empty() && parser_.is_plain()) return resolve_plain_scalar(text);
     if (is_one_of(tag, {"", "!", YAML_STR_TAG, "tag:yaml.org,2002:binary"}))
       return text_value(text);
     if (is_one_of(tag, {YAML_NULL_TAG, YAML_BOOL_TAG, YAML_INT_TAG, YAML_FLOAT_TAG,
@@ -167,87 +140,34 @@ class YamlReader {
   }
 
   Budget& budget_;
-  yaml_parser_t parser_{};
-  yaml_event_t event_{};
+  jobspec::YamlParser parser_;
   Entries anchors_;
   std::size_t depth_ = 0;
 };
 
-class YamlWriter {
- public:
-  explicit YamlWriter(Budget& budget) : budget_(budget) {
-    if (yaml_emitter_initialize(&emitter_) == 0) throw std::bad_alloc();
-    yaml_emitter_set_unicode(&emitter_, 1);
-    const auto append = [](void* output, unsigned char* bytes, std::size_t size) noexcept {
-      std::string& text = *static_cast<std::string*>(output);
-      text.append(reinterpret_cast<const char*>(bytes), size);
-      return text.size() <= max_value_size ? 1 : 0;
-    };
-    yaml_emitter_set_output(&emitter_, append, &output_);
-  }
-  YamlWriter(const YamlWriter&) = delete;
-  YamlWriter& operator=(const YamlWriter&) = delete;
-  ~YamlWriter() { yaml_emitter_delete(&emitter_); }
-
-  std::string write_document(const Value& value) {
-    emit(yaml_stream_start_event_initialize(&event_, YAML_UTF8_ENCODING));
-    emit(yaml_document_start_event_initialize(&event_, nullptr, nullptr, nullptr, 1));
-    write(value);
-    const bool is_plain =
-        !value.is_sequence() && !value.is_mapping() && !value.is(Value::Kind::string);
-    emit(yaml_document_end_event_initialize(&event_, is_plain ? 0 : 1));
-    return output_;
-  }
-
- private:
-  // The emitter takes over the event, whether or not it succeeds.
-  void emit(int is_initialized) {
-    if (is_initialized != 0 && yaml_emitter_emit(&emitter_, &event_) != 0) {
-      return budget_.spend(cost_of_yaml_event);
+void write_yaml(jobspec::YamlEmitter& out, const Value& value, Budget& budget) {
+  budget.spend(cost_of_yaml_event);
+  if (value.is_sequence()) {
+    out.begin_list();
+    for (const Value& item : value.items()) write_yaml(out, item, budget);
+    out.end_list();
+  } else if (value.is_mapping()) {
+    out.begin_map();
+    for (const auto& [key, item] : value.entries()) {
+      write_yaml(out, Value::string(key), budget);
+      write_yaml(out, item, budget);
     }
-    require_value_size(output_.size());
-    throw ValueError("this value cannot be written as YAML");
+    out.end_map();
+  } else if (value.is(Value::Kind::string)) {
+    const bool has_lines = value.as_string().find('\n') != std::string::npos;
+    out.scalar(value.as_string(),
+               has_lines ? YAML_LITERAL_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+  } else {
+    std::string text = value.is_null() ? "null" : to_string(value);
+    if (text.ends_with("Inf")) text.replace(1, 3, ".Inf");
+    out.scalar(text, YAML_PLAIN_SCALAR_STYLE);
   }
-
-  void write_scalar(const std::string& text, yaml_scalar_style_t style) {
-    emit(yaml_scalar_event_initialize(&event_, nullptr, nullptr,
-                                      reinterpret_cast<const yaml_char_t*>(text.data()),
-                                      static_cast<int>(text.size()), 1, 1, style));
-  }
-
-  void write_string(const std::string& text) {
-    const bool has_lines = text.find('\n') != std::string::npos;
-    write_scalar(text, has_lines ? YAML_LITERAL_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE);
-  }
-
-  void write(const Value& value) {
-    if (value.is_sequence()) {
-      emit(yaml_sequence_start_event_initialize(&event_, nullptr, nullptr, 1,
-                                                YAML_BLOCK_SEQUENCE_STYLE));
-      for (const Value& item : value.items()) write(item);
-      emit(yaml_sequence_end_event_initialize(&event_));
-    } else if (value.is_mapping()) {
-      emit(yaml_mapping_start_event_initialize(&event_, nullptr, nullptr, 1,
-                                               YAML_BLOCK_MAPPING_STYLE));
-      for (const auto& [key, item] : value.entries()) {
-        write_string(key);
-        write(item);
-      }
-      emit(yaml_mapping_end_event_initialize(&event_));
-    } else if (value.is(Value::Kind::string)) {
-      write_string(value.as_string());
-    } else {
-      std::string text = value.is_null() ? "null" : to_string(value);
-      if (text.ends_with("Inf")) text.replace(1, 3, ".Inf");
-      write_scalar(text, YAML_PLAIN_SCALAR_STYLE);
-    }
-  }
-
-  Budget& budget_;
-  yaml_emitter_t emitter_{};
-  yaml_event_t event_{};
-  std::string output_;
-};
+}
 
 Value call_yamldecode(const Call& call) {
   const std::string text = call.string(0);
@@ -256,8 +176,16 @@ Value call_yamldecode(const Call& call) {
 }
 
 Value call_yamlencode(const Call& call) {
-  call.budget().spend(cost::mistake + call.value(0).size() * cost::byte_examined * 4);
-  return Value::string(YamlWriter(call.budget()).write_document(call.value(0)));
+  using Ending = jobspec::YamlEmitter::Ending;
+  const Value& value = call.value(0);
+  call.budget().spend(cost::mistake + value.size() * cost::byte_examined * 4);
+  jobspec::YamlEmitter out(max_value_size);
+  write_yaml(out, value, call.budget());
+  const bool is_plain =
+      !value.is_sequence() && !value.is_mapping() && !value.is(Value::Kind::string);
+  std::optional<std::string> text = out.finish(is_plain ? Ending::marked : Ending::unmarked);
+  if (!text) throw ValueError("this value cannot be written as YAML");
+  return Value::string(std::move(*text));
 }
 
 }  // namespace

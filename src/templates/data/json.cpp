@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "jobspec/support/encoding.hpp"
 #include "jobspec/support/text.hpp"
-#include "templates/characters.hpp"
 #include "templates/data/formats.hpp"
 #include "templates/format.hpp"
 
@@ -60,20 +60,8 @@ class JsonWriter {
   }
 
   void write_string(std::string_view text) {
-    out_ += '"';
-    for_each_character(text, [this](char32_t code, std::string_view bytes) {
-      const std::size_t short_form = std::string_view("\"\\\b\f\n\r\t").find(bytes);
-      const bool is_markup = style_.escapes_html && bytes.find_first_of("<>&") == 0;
-      const bool is_stray = code == replacement_character && bytes.size() == 1;
-      if (short_form != std::string::npos) {
-        out_ += {'\\', R"("\bfnrt)"[short_form]};
-      } else if (code < ' ' || code == 0x2028 || code == 0x2029 || is_markup || is_stray) {
-        out_ += fmt::format("\\u{:04x}", std::uint32_t{code});
-      } else {
-        out_ += bytes;
-      }
-    });
-    out_ += '"';
+    const auto markup = style_.escapes_html ? jobspec::Markup::escaped : jobspec::Markup::kept;
+    jobspec::append_json_string(out_, text, markup, max_bytes);
   }
 
   JsonStyle style_;

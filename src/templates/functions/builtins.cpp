@@ -93,7 +93,7 @@ Value escape_html(const Call& call) {
       case '&': escaped += "&amp;"; break;
       case '<': escaped += "&lt;"; break;
       case '>': escaped += "&gt;"; break;
-      case '\0': escaped += character_text(replacement_character); break;
+      case '\0': escaped += character_text(jobspec::replacement_character); break;
       default: escaped += letter;
     }
   }
@@ -102,11 +102,12 @@ Value escape_html(const Call& call) {
 
 Value escape_javascript(const Call& call) {
   std::string escaped;
-  for_each_character(printed_together(call.arguments), [&](char32_t code, std::string_view bytes) {
-    if (bytes.find_first_of("\\'\"") == 0) escaped += '\\';
-    const bool is_plain = bytes.find_first_of("<>&=") != 0 && is_printable(code);
-    escaped += is_plain ? std::string(bytes) : fmt::format("\\u{:04X}", std::uint32_t{code});
-  });
+  jobspec::for_each_character(
+      printed_together(call.arguments), [&](char32_t code, std::string_view bytes) {
+        if (bytes.find_first_of("\\'\"") == 0) escaped += '\\';
+        const bool is_plain = bytes.find_first_of("<>&=") != 0 && is_printable(code);
+        escaped += is_plain ? std::string(bytes) : fmt::format("\\u{:04X}", std::uint32_t{code});
+      });
   return escaped;
 }
 

@@ -1,6 +1,7 @@
 // Lists, maps, and the scratch pad.
 #include <algorithm>
 
+#include "jobspec/support/search.hpp"
 #include "templates/format.hpp"
 #include "templates/function.hpp"
 
@@ -9,7 +10,9 @@ namespace {
 
 // A string holds its substrings.
 bool holds(const Value& whole, const Value& part) {
-  if (whole.is_text()) return part.is_text() && whole.text().find(part.text()) != std::string::npos;
+  if (whole.is_text()) {
+    return part.is_text() && jobspec::find_text(whole.text(), part.text()) != std::string::npos;
+  }
   return whole.is(Value::Kind::list) &&
          std::ranges::any_of(whole.list(), [&](const Value& item) { return is_same(item, part); });
 }

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "jobspec/support/letter_case.hpp"
 #include "jobspec/support/text.hpp"
 #include "os/interfaces.hpp"
-#include "templates/characters.hpp"
 #include "templates/function.hpp"
 #include "templates/pattern.hpp"
 
@@ -65,7 +65,7 @@ bool is_selected(const Call& call, const Value& interface) {
   return std::ranges::any_of(jobspec::split(call.text(1), "|"), [&](const std::string& wanted) {
     if (selector == "network") return os::is_in_network(attribute_of(interface, "address"), wanted);
     const std::string& has = attribute_of(interface, selector == "flag" ? "flags" : selector);
-    return lower_case(has).find(lower_case(wanted)) != std::string::npos;
+    return jobspec::lower_case(has).find(jobspec::lower_case(wanted)) != std::string::npos;
   });
 }
 

@@ -1,29 +1,20 @@
 // Strings. As throughout, the names that start with sprig_ follow the Sprig library.
 #include <algorithm>
 
-#include "templates/characters.hpp"
+#include "jobspec/support/letter_case.hpp"
+#include "jobspec/support/search.hpp"
 #include "templates/format.hpp"
 #include "templates/function.hpp"
 
 namespace templates {
 namespace {
 
-// An empty separator splits between characters.
 List split_text(std::string_view text, std::string_view separator) {
   List parts;
-  const auto add = [&](std::string_view part) {
+  jobspec::for_each_piece(text, separator, [&](std::string_view part) {
     check_count(parts.size());
     parts.emplace_back(part);
-  };
-  if (separator.empty()) {
-    for_each_character(text, [&](char32_t, std::string_view bytes) { add(bytes); });
-    return parts;
-  }
-  for (std::size_t end = 0; (end = text.find(separator)) != std::string::npos;) {
-    add(text.substr(0, end));
-    text.remove_prefix(end + separator.size());
-  }
-  add(text);
+  });
   return parts;
 }
 
@@ -37,10 +28,8 @@ std::string join_values(const List& values, std::string_view separator) {
   return joined;
 }
 
-std::string replaced(std::string_view text, std::string_view from, const std::string& to) {
-  std::string inner = join_values(split_text(text, from), to);
-  if (!from.empty()) return inner;
-  return text.empty() ? to : to + inner + to;
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  return jobspec::replace_within(text, from, to, max_bytes);
 }
 
 std::string repeated(std::string_view text, Integer count) {
@@ -63,7 +52,7 @@ Value split_trimmed(const Call& call) {
 Value split_to_map(const Call& call) {
   Map map;
   for (const Value& pair : split_text(without_space(call.text(2)), call.text(0))) {
-    const std::size_t middle = pair.text().find(call.text(1));
+    const std::size_t middle = jobspec::find_text(pair.text(), call.text(1));
     if (middle == std::string::npos) continue;
     map[pair.text().substr(0, middle)] = pair.text().substr(middle + call.text(1).size());
   }
@@ -81,9 +70,9 @@ Value split_to_numbered(const Call& call) {
 Value join_list(const Call& call) { return join_values(call[1].list(), call.text(0)); }
 Value replace_text(const Call& call) { return replaced(call.text(2), call.text(0), call.text(1)); }
 Value trim_space(const Call& call) { return without_space(call.text(0)); }
-Value to_lower(const Call& call) { return lower_case(call.text(0)); }
-Value to_upper(const Call& call) { return upper_case(call.text(0)); }
-Value to_title(const Call& call) { return title_case(call.text(0)); }
+Value to_lower(const Call& call) { return jobspec::lower_case(call.text(0)); }
+Value to_upper(const Call& call) { return jobspec::upper_case(call.text(0)); }
+Value to_title(const Call& call) { return jobspec::title_case(call.text(0)); }
 Value has_prefix(const Call& call) { return call.text(1).starts_with(call.text(0)); }
 Value has_suffix(const Call& call) { return call.text(1).ends_with(call.text(0)); }
 
@@ -96,17 +85,7 @@ Value trim_suffix(const Call& call) {
   return has_suffix(call).boolean() ? text.substr(0, text.size() - call.text(0).size()) : text;
 }
 
-Value trim_characters(const Call& call) {
-  const std::string& text = call.text(1);
-  const char* first = nullptr;
-  const char* last = nullptr;
-  for_each_character(text, [&](char32_t, std::string_view bytes) {
-    if (call.text(0).find(bytes) != std::string::npos) return;
-    if (first == nullptr) first = bytes.data();
-    last = bytes.data() + bytes.size();
-  });
-  return std::string_view(first, last);
-}
+Value trim_ends(const Call& call) { return jobspec::trim_characters(call.text(1), call.text(0)); }
 
 Value indent_filled_lines(const Call& call) {
   const std::string margin = repeated(" ", call[0].integer());
@@ -139,7 +118,7 @@ Value single_quote(const Call& call) {
 
 Value drop_spaces(const Call& call) {
   std::string kept;
-  for_each_character(call.text(0), [&](char32_t code, std::string_view bytes) {
+  jobspec::for_each_character(call.text(0), [&](char32_t code, std::string_view bytes) {
     if (!jobspec::is_space(code)) kept += bytes;
   });
   return kept;
@@ -168,7 +147,7 @@ constexpr Function string_helpers[] = {
     {"join", 2, 2, join_list},
     {"replaceAll", 3, 3, replace_text},
     {"indent", 2, 2, indent_filled_lines},
-    {"trim", 2, 2, trim_characters},
+    {"trim", 2, 2, trim_ends},
     {"trimSpace", 1, 1, trim_space},
     {"trimPrefix", 2, 2, trim_prefix},
     {"trimSuffix", 2, 2, trim_suffix},
@@ -184,7 +163,7 @@ constexpr Function string_helpers[] = {
     {"sprig_nindent", 2, 2,
      [](const Call& call) -> Value { return "\n" + indent_all_lines(call).text(); }},
     {"sprig_trim", 1, 1, trim_space},
-    {"sprig_trimAll", 2, 2, trim_characters},
+    {"sprig_trimAll", 2, 2, trim_ends},
     {"sprig_trimPrefix", 2, 2, trim_prefix},
     {"sprig_trimSuffix", 2, 2, trim_suffix},
     {"sprig_lower", 1, 1, to_lower},
@@ -194,7 +173,7 @@ constexpr Function string_helpers[] = {
     {"sprig_hasSuffix", 2, 2, has_suffix},
     {"sprig_contains", 2, 2,
      [](const Call& call) -> Value {
-       return call.text(1).find(call.text(0)) != std::string::npos;
+       return jobspec::find_text(call.text(1), call.text(0)) != std::string::npos;
      }},
     {"sprig_cat", 0, many, [](const Call& call) { return join_present(call, std::identity()); }},
     {"sprig_quote", 0, many, [](const Call& call) { return join_present(call, go_quoted); }},

@@ -7,6 +7,8 @@ TEST_CASE("string helpers") {
 {{ "a:1,b:2" | splitToMap "," ":" }} => map[a:1 b:2]
 {{ "a-b-c" | replaceAll "-" "_" }} {{ "ab" | replaceAll "" "." }} => a_b_c .a.b.
 {{ "é a-b_c" | toTitle }} {{ "é" | toUpper }} {{ "ÉA" | toLower }} => É A-B_c É éa
+{{ "straße" | toUpper }} {{ "ßa" | toTitle }} => STRAßE ßa
+{{ sprig_repeat 600000 "a" | replaceAll "a" "bc" | len }} [{{ "" | replaceAll "" "." }}] => 1200000 [.]
 {{ " a " | trimSpace }}{{ "xay" | trimPrefix "x" | trimSuffix "y" }}{{ sprig_trimAll "-=" "=-a-b=" }} => aaa-b
 {{ "a\n\nb" | indent 2 }}|{{ "a\n\nb" | sprig_nindent 1 }} =>   a¶¶  b|¶ a¶ ¶ b
 {{ sprig_cat "a" 1 nil }} {{ sprig_quote "a" 1 }} {{ sprig_squote "a" }} {{ sprig_nospace "a b" }} => a 1 "a" "1" 'a' ab
@@ -21,6 +23,7 @@ TEST_CASE("regular expressions") {
 {{ "a:1 b:2" | regexReplaceAll `(\w):(?P<n>\d)` "${n}=$1$$ $1x" }} => 1=a$  2=b$ 
 {{ "abxé" | regexReplaceAll "x*" "-" }} => -a-b-é-
 {{ sprig_regexFindAll `\d` "a1b2c3" 2 }} {{ sprig_regexFind `\d+` "a12" }} {{ sprig_regexReplaceAll "a" "cat" "u" }} => [1 2] 12 cut
+{{ "" | regexReplaceAll "x*" "-" }} {{ "ab" | regexReplaceAll `\b` "|" }} {{ sprig_regexFindAll "a*" "baab" -1 }} => - |ab| [ aa ]
 {{ regexMatch "(" "" }} => error t:1:4: regexMatch: bad regular expression: missing )
 )~");
 }
@@ -57,6 +60,8 @@ TEST_CASE("encodings") {
 {{ parseJSON `{"b":[1000000,1e-7,null],"a":"<\n"}` | toJSON }} => {"a":"\u003c\n","b":[1000000,1e-7,null]}
 {{ parseJSON `{"a":[1],"b":{},"c":"<"}` | toUnescapedJSONPretty }} => {¶  "a": [¶    1¶  ],¶  "b": {},¶  "c": "<"¶}
 {{ parseJSON `{"a":[1,"2","x"],"b":{"c":"l\nm","d":""},"e":[]}` | toYAML }} => a:¶- 1¶- "2"¶- x¶b:¶  c: |-¶    l¶    m¶  d: ""¶e: []
+{{ sprig_list "\xff" 1 | toYAML }} => error t:1:26: toYAML: a string is not UTF-8
+{{ toJSON "\xff\u2028" }} => "\ufffd\u2028"
 {{ parseYAML "a: &x [1, on, '2', 1.5]\nb: *x" }} => map[a:[1 true 2 1.5] b:[1 true 2 1.5]]
 {{ parseJSON `{"t":{"u":{"k":1},"s":"x"},"a b":[true],"r":[{"n":1},{"n":2}]}` | toTOML }} => "a b" = [true]¶¶[[r]]¶  n = 1.0¶¶[[r]]¶  n = 2.0¶¶[t]¶  s = "x"¶  [t.u]¶    k = 1.0
 )~");

@@ -151,6 +151,11 @@ TEST_CASE("depth, steps and size are bounded") {
   CHECK(fails_with("{{ $l := 1 }}{{ range 99 }}{{ $l = sprig_list $l $l }}{{ end }}", "MiB"));
   CHECK(fails_with("{{ $l := 1 }}{{ range 999 }}{{ $l = sprig_list $l }}{{ end }}", "100 deep"));
   CHECK(fails_with(R"({{ sprig_repeat 999999999999 "a" }})", "MiB"));
+  for (const std::string use :
+       {R"(replaceAll "a" $s)", R"(regexReplaceAll "a" $s)",
+        R"(replaceAll "a" "\x01\x01\x01\x01\x01" | toYAML)", R"(replaceAll "a" "<<<" | toJSON)"}) {
+    CHECK(fails_with(R"({{ $s := sprig_repeat 999999 "a" }}{{ $s | )" + use + " }}", "MiB"));
+  }
   CHECK(fails_with(R"({{ sprig_repeat 9999 "[" | parseJSON }})", "100 deep"));
   CHECK(fails_with(R"({{ sprig_repeat 999 "[" | parseYAML }})", "100 deep"));
 }
