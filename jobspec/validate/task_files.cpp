@@ -98,13 +98,15 @@ void check_templates(const Settings& task, Findings& findings) {
 void check_checksum(const Node& checksum, Findings& findings) {
   const std::string_view text = trim(checksum.text);
   if (checksum.kind == Node::Kind::invalid || has_runtime_part(text)) return;
+  if (text.starts_with("file:")) return;
   const std::map<std::string_view, std::size_t> digits{
       {"md5", 32}, {"sha1", 40}, {"sha256", 64}, {"sha512", 128}};
   const std::size_t colon = text.find(':');
   const auto kind = digits.find(text.substr(0, colon));
   const std::string_view value = text.substr(colon + 1);
   if (colon == std::string_view::npos || kind == digits.end()) {
-    findings.error(checksum.span, "a checksum must start with md5:, sha1:, sha256: or sha512:");
+    findings.error(checksum.span,
+                   "a checksum must start with md5:, sha1:, sha256:, sha512: or file:");
   } else if (value.size() != kind->second ||
              value.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
     findings.error(checksum.span, fmt::format("a {} checksum must have {} hexadecimal digits",

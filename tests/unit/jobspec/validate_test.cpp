@@ -198,6 +198,12 @@ TEST_CASE("a task's own rules") {
   });
 }
 
+TEST_CASE("a checksum may be the address of a list") {
+  const Sample sample{
+      .task = "artifact = { source = 'http://a/b', options.checksum = 'file:http://a/SUMS' }"};
+  CHECK(jobspec::render(sample.load().diagnostics) == "");
+}
+
 TEST_CASE("services and checks") {
   check_errors({
       {{.group = "service.name = 'a_b'"}, "no DNS name", "'a_b'"},
