@@ -99,6 +99,10 @@ bool BlockDecoder::means_unset(const Block& block, const Entry& entry) const {
   if (field.block != nullptr) return entry.blocks.empty() && entry.value.kind != Kind::invalid;
   if (entry.value.kind == Kind::invalid || field.is_label) return false;
   if (field.unset == Unset::default_value) {
+    // Here a splay that is left out is none, not 5s. Only Nomad's JSON prints the two alike.
+    if (field.name == "splay" && spelling_ != Spelling::json && spelling_ != Spelling::inspected) {
+      return false;
+    }
     return entry.value.text == value_from_text(field.type, field.default_text).text;
   }
   if (!is_zero(entry.value)) return false;

@@ -55,10 +55,17 @@ TEST_CASE("a task's restart block is laid over its group's, field by field") {
 TEST_CASE("a template has no splay unless it sets one") {
   const auto splay_with = [](const std::string& field) {
     const Sample sample{.task = "template = { data = 'a', destination = 'local/a'" + field + " }"};
-    return only_task(sample.valid()).templates.at(0).splay;
+    return only_task(from_stored(to_stored(sample.valid()))).templates.at(0).splay;
   };
   CHECK(splay_with("") == 0s);
   CHECK(splay_with(", splay = '3s'") == 3s);
+  CHECK(splay_with(", splay = '5s'") == 5s);
+}
+
+TEST_CASE("the splay that Nomad's JSON shows for every template is none") {
+  const Job job = Sample{.task = "template = { data = 'a', destination = 'local/a' }"}.valid();
+  const Loaded printed = load_text("j.json", output_json(job));
+  CHECK(to_stored(printed.job.value_or(Job{})) == to_stored(job));
 }
 
 TEST_CASE("a driver gets each key in its declared type") {
