@@ -115,6 +115,14 @@ void check_reschedule(const Settings& reschedule, Findings& findings) {
   }
 }
 
+void note_idle_without_deployment(const Settings& update, Findings& findings) {
+  for (const std::string_view field : {"canary", "auto_promote", "auto_revert"}) {
+    if (const Node* value = update.written(field); value != nullptr && !is_zero(*value)) {
+      findings.note_idle(value->span, fmt::format("update.{} (with max_parallel = 0)", field));
+    }
+  }
+}
+
 void check_update(const Settings& update, Findings& findings) {
   if (!update.is_written() || !is_intact(update.block())) return;
   if (update.is_batch()) {
@@ -129,6 +137,8 @@ void check_update(const Settings& update, Findings& findings) {
   }
   if (update.is_system()) {
     findings.note_idle(update.span_of(""), "update (in a system job)");
+  } else if (update.integer("max_parallel") == 0) {
+    note_idle_without_deployment(update, findings);
   } else if (update.text("health_check") == "manual") {
     findings.note_idle(update.span_of("health_check"),
                        R"(update.health_check = "manual" (the checks decide))");

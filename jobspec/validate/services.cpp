@@ -55,7 +55,8 @@ class ServiceRules {
     check_provider(written, service);
     check_address(written, service, task != nullptr);
     check_port_reference(written, scope_, findings_);
-    if (service.checks.empty()) findings_.note_idle(written, {"check_restart"}, "without a check");
+    if (service.checks.empty())
+      findings_.note_idle(written, {"check_restart", "on_update"}, "without a check");
     if (service.checks.empty() && task == nullptr) {
       return findings_.note_idle(written, {"task"}, "without a check");
     }
@@ -136,6 +137,7 @@ class ServiceRules {
     }
     if (check.type == CheckType::script) {
       check_script(written, check);
+      findings_.note_idle(written, {"port", "address_mode"}, "in a script check");
     } else {
       findings_.note_idle(written, {"command", "args"}, "in no script check");
       if (check.port.empty()) {

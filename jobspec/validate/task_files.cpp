@@ -58,6 +58,9 @@ void check_template_change(const Settings& file, Findings& findings) {
   } else if (!block.has("change_script")) {
     findings.error(file.span_of("change_mode"), R"(change_mode "script" needs a change_script)");
   }
+  if (file.boolean("once")) {
+    findings.note_idle(block, {"change_signal", "change_script", "splay", "wait"}, "with once");
+  }
   check_signal_name(block, "change_signal", findings);
   const Settings wait = file.child("wait");
   if (wait.sets("max") && wait.duration("min") > wait.duration("max")) {
@@ -159,7 +162,10 @@ void check_volumes(const GroupScope& scope, Findings& findings) {
 void check_task_files(const Settings& task, const GroupScope& scope, Findings& findings) {
   const Block& block = task.block();
   check_templates(task, findings);
-  for (const Block& artifact : block.children("artifact")) check_artifact(artifact, findings);
+  for (const Block& artifact : block.children("artifact")) {
+    check_artifact(artifact, findings);
+    if (!block.has("user")) findings.note_idle(artifact, {"chown"}, "without a user");
+  }
   for (const Block& mount : block.children("volume_mount")) {
     check_volume_mount(mount, scope.volumes, findings);
   }
