@@ -12,19 +12,29 @@ namespace {
 
 constexpr std::size_t max_spent = std::size_t{256} << 20;
 
-std::vector<Functions> groups_of(Library library) {
-  if (library == Library::sockaddr) return {builtin_functions(), sockaddr_functions()};
-  return {builtin_functions(), collection_functions(), encoding_functions(),
-          host_functions(),    number_functions(),     pattern_functions(),
-          service_functions(), string_functions(),     variable_functions()};
+using FunctionsByName = std::map<std::string_view, const Function*>;
+
+FunctionsByName by_name(std::initializer_list<Functions> groups) {
+  FunctionsByName all;
+  for (const Functions group : groups) {
+    for (const Function& function : group) all.emplace(function.name, &function);
+  }
+  return all;
+}
+
+const FunctionsByName& functions_of(Library library) {
+  static const FunctionsByName sockaddr = by_name({builtin_functions(), sockaddr_functions()});
+  static const FunctionsByName nomad =
+      by_name({builtin_functions(), collection_functions(), encoding_functions(), host_functions(),
+               number_functions(), pattern_functions(), service_functions(), string_functions(),
+               variable_functions()});
+  return library == Library::sockaddr ? sockaddr : nomad;
 }
 
 std::string advice_for(Library library, std::string_view name) {
   if (name == "connect" || name == "caLeaf" || name == "caRoots") return "it needs Consul Connect";
   jobspec::Strings names;
-  for (const Functions group : groups_of(library)) {
-    for (const Function& function : group) names.emplace_back(function.name);
-  }
+  for (const auto& entry : functions_of(library)) names.emplace_back(entry.first);
   return jobspec::did_you_mean(name, names);
 }
 
@@ -46,10 +56,8 @@ std::string Session::shown(std::string_view text) const {
 }
 
 const Function& find_function(Library library, std::string_view name) {
-  for (const Functions group : groups_of(library)) {
-    const auto found = std::ranges::find(group, name, &Function::name);
-    if (found != group.end()) return *found;
-  }
+  const FunctionsByName& functions = functions_of(library);
+  if (const auto found = functions.find(name); found != functions.end()) return *found->second;
   const std::string advice = advice_for(library, name);
   throw Failure(fmt::format("function {} not defined{}{}", go_quoted(name),
                             advice.empty() ? "" : ": ", advice));

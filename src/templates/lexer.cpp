@@ -1,5 +1,7 @@
 #include "templates/lexer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -11,6 +13,7 @@
 namespace templates {
 namespace {
 
+constexpr std::size_t max_tokens = 500'000;
 constexpr std::string_view blanks = " \t\r\n";
 
 bool is_blank(char letter) { return blanks.find(letter) != std::string::npos; }
@@ -78,6 +81,10 @@ class Lexer {
     std::size_t end = at_;
     for (; !skip_right_delimiter(); end = at_) {
       if (rest().empty()) throw PlacedFailure(start, "unclosed action");
+      if (tokens_.size() > max_tokens) {
+        throw PlacedFailure(
+            at_, fmt::format("the template has more than {} words and symbols", max_tokens));
+      }
       if (is_blank(peek())) {
         ++at_;
       } else {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "templates/characters.hpp"
 #include "templates/format.hpp"
@@ -32,6 +33,26 @@ bool is_blank_body(const Body& body) {
     return statement.kind == Statement::Kind::text && jobspec::trim_start(statement.text).empty();
   });
 }
+
+// The variables that may be used here.
+class Scope {
+ public:
+  void declare(std::string_view name) {
+    if (names_.insert(name).second) order_.push_back(name);
+  }
+  void require(std::string_view name) const {
+    if (!names_.contains(name)) throw Failure("undefined variable " + go_quoted(name));
+  }
+
+  [[nodiscard]] std::size_t mark() const { return order_.size(); }
+  void forget_since(std::size_t mark) {
+    for (; order_.size() > mark; order_.pop_back()) names_.erase(order_.back());
+  }
+
+ private:
+  std::set<std::string_view> names_{"$"};
+  std::vector<std::string_view> order_;
+};
 
 class Parser {
  public:
@@ -129,17 +150,17 @@ class Parser {
 
   Statement read_block(Statement::Kind kind, std::string_view keyword, std::size_t offset) {
     const bool is_loop = kind == Statement::Kind::range_block;
-    const std::size_t known = variables_.size();
+    const std::size_t known = variables_.mark();
     Statement block{.kind = kind, .offset = offset};
     bool has_else = false;
     do {
       Pipeline condition = read_pipeline(is_loop);
       expect_close();
-      const std::size_t shared = variables_.size();
+      const std::size_t shared = variables_.mark();
       loops_ += is_loop ? 1 : 0;
       block.branches.push_back({std::move(condition), read_body()});
       loops_ -= is_loop ? 1 : 0;
-      variables_.resize(shared);
+      variables_.forget_since(shared);
       has_else = skip_action("else");
     } while (has_else && !is_loop && skip(keyword));
     if (has_else) {
@@ -147,7 +168,7 @@ class Parser {
       block.otherwise = read_body();
     }
     expect_end(offset);
-    variables_.resize(known);
+    variables_.forget_since(known);
     return block;
   }
 
@@ -167,7 +188,7 @@ class Parser {
   }
 
   void read_definition(const std::string& name, std::size_t offset) {
-    auto outer_variables = std::exchange(variables_, {"$"});
+    Scope outer_variables = std::exchange(variables_, {});
     const int outer_loops = std::exchange(loops_, 0);
     Body body = read_body();
     expect_end(offset);
@@ -182,11 +203,6 @@ class Parser {
     }
   }
 
-  void check_known(std::string_view variable) const {
-    if (std::find(variables_.rbegin(), variables_.rend(), variable) != variables_.rend()) return;
-    throw Failure("undefined variable " + go_quoted(variable));
-  }
-
   void read_targets(Pipeline& pipeline, bool allows_two) {
     if (peek().kind != Token::Kind::variable) return;
     const bool has_two = allows_two && sees(",", 1) && peek(2).kind == Token::Kind::variable;
@@ -194,7 +210,7 @@ class Parser {
     pipeline.declares = sees(":=", has_two ? 3 : 1);
     do {
       pipeline.variables.push_back(take().text);
-      if (!pipeline.declares) check_known(pipeline.variables.back());
+      if (!pipeline.declares) variables_.require(pipeline.variables.back());
     } while (take().text == ",");
   }
 
@@ -211,7 +227,7 @@ class Parser {
       pipeline.commands.push_back(read_command(!pipeline.commands.empty()));
     } while (skip("|") && !ends_pipeline());
     if (pipeline.declares) {
-      variables_.insert(variables_.end(), pipeline.variables.begin(), pipeline.variables.end());
+      for (const std::string_view name : pipeline.variables) variables_.declare(name);
     }
     --depth_;
     return pipeline;
@@ -259,7 +275,7 @@ class Parser {
     } else if (peek().kind == Token::Kind::variable) {
       term.kind = Term::Kind::variable;
       term.variable = take().text;
-      check_known(term.variable);
+      variables_.require(term.variable);
     } else if (peek().kind == Token::Kind::number) {
       term.constant = number_constant(take().text);
     } else if (peek().kind == Token::Kind::quoted) {
@@ -286,7 +302,7 @@ class Parser {
   std::size_t last_offset_ = 0;
   int depth_ = 0;
   int loops_ = 0;
-  std::vector<std::string_view> variables_{"$"};
+  Scope variables_;
   Program program_;
 };
 

@@ -25,6 +25,7 @@ TEST_CASE("constants print as in Go") {
 TEST_CASE("variables have Go's scopes") {
   World().check(R"~(
 {{ $x := 1 }}{{ if true }}{{ $x := 2 }}{{ $x }}{{ end }}{{ $x }} => 21
+{{ if 1 }}{{ $x := 1 }}{{ if 1 }}{{ $x := 2 }}{{ end }}{{ $x }}{{ end }}{{ $x }} => error t:1:76: undefined variable "$x"
 {{ $x := 1 }}{{ if true }}{{ $x = 2 }}{{ end }}{{ $x }} => 2
 {{ if $x := 0 }}a{{ else }}{{ $x }}{{ end }} => 0
 {{ $n := 0 }}{{ range loop 5 }}{{ $n = add $n . }}{{ end }}{{ $n }} => 10
@@ -141,6 +142,7 @@ TEST_CASE("depth, steps and size are bounded") {
     return World().outcome(source).ends_with(cause);
   };
   CHECK(fails_with("{{ " + std::string(1000, '(') + "}}", "nested more than 100 deep"));
+  CHECK(fails_with("{{ " + std::string(600'000, '$') + " }}", "words and symbols"));
   CHECK(fails_with(R"({{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }})", "deeply"));
   CHECK(fails_with(R"({{ define "a" }}{{ ((executeTemplate "a")) }}{{ end }}{{ template "a" }})",
                    "deeply"));
