@@ -42,6 +42,7 @@ parts += {'jobspec': files(
   'validate/names.cpp',
   'validate/network.cpp',
   'validate/order.cpp',
+  'validate/patterns.cpp',
   'validate/placement.cpp',
   'validate/policies.cpp',
   'validate/rows.cpp',

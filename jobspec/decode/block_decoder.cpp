@@ -30,14 +30,19 @@ bool names_itself(const Node& table) {
   return name != nullptr && name->kind != Kind::object;
 }
 
+// A name, a reference to one, or one of a few words.
+bool holds_name(const Field& field) {
+  constexpr std::string_view names[] = {"name", "id", "port", "task", "mode"};
+  return !field.allowed.empty() || std::ranges::count(names, field.name) > 0;
+}
+
 }  // namespace
 
 void limit_names(Block& block, Diagnostics& diagnostics) {
   for (Entry& entry : block.entries) {
-    const std::string_view field = entry.field->name;
-    if (entry.value.text.size() <= max_name_size || (field != "name" && field != "id")) continue;
-    diagnostics.push_back(
-        {entry.value.span, fmt::format("a name may have at most {} bytes", max_name_size)});
+    if (entry.value.text.size() <= max_name_size || !holds_name(*entry.field)) continue;
+    diagnostics.push_back({entry.value.span, fmt::format("{} may have at most {} bytes",
+                                                         entry.field->name, max_name_size)});
     entry.value = {.kind = Kind::invalid, .span = entry.value.span};
     block.is_damaged = true;
   }

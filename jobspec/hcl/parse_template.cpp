@@ -27,6 +27,8 @@ std::string_view first_word(std::string_view inside) {
 
 // Whether the text after `${` is plainly meant as HCL, so that a slip in it is worth reporting.
 bool is_meant_as_hcl(std::string_view inside) {
+  constexpr std::size_t reach = 1000;  // Or each slip could search the rest of the file.
+  inside = inside.substr(0, reach);
   const std::string_view head = inside.substr(0, inside.find_first_of("}$"));
   const std::string_view word = first_word(head);
   if (!word.empty() && head.substr(head.find(word) + word.size()).starts_with('(')) return true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jobspec/schema/blocks.hpp"
 #include "jobspec/support/text.hpp"
 
 namespace jobspec {
@@ -47,11 +48,13 @@ void Findings::warn_of_idle() {
 }
 
 std::string Findings::suggest(std::string_view word, const NameSet& names) {
-  // Many mistakes times many names would take minutes.
-  constexpr std::size_t most_compared = 100'000;
+  // Many mistakes times many names would take minutes, and long names most of all.
+  constexpr std::size_t most_compared = 20'000'000;
+  constexpr std::size_t cost_of_name = 200;
   constexpr std::size_t most_listed = 8;
-  names_compared_ += names.size();
-  if (names.empty() || names_compared_ > most_compared) return {};
+  const std::size_t letters = std::min(word.size(), max_name_size);
+  letters_compared_ += names.size() * (cost_of_name + letters * letters);
+  if (names.empty() || letters_compared_ > most_compared) return {};
   const std::vector<std::string> candidates(names.begin(), names.end());
   std::string slip = did_you_mean(word, candidates);
   if (!slip.empty() || names.size() > most_listed) return slip;

@@ -30,12 +30,16 @@ class Findings {
   // "Did you mean", or else the few names that there are.
   [[nodiscard]] std::string suggest(std::string_view word, const NameSet& names);
 
+  // The size of the regular expressions that have been compiled so far.
+  [[nodiscard]] std::size_t& instructions_compiled() { return instructions_compiled_; }
+
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
 
  private:
   Diagnostics& diagnostics_;
   std::map<std::string, Span> idle_;
-  std::size_t names_compared_ = 0;
+  std::size_t letters_compared_ = 0;
+  std::size_t instructions_compiled_ = 0;
 };
 
 // Whether all of its own fields could be read. If not, a rule might blame what is only misspelt.

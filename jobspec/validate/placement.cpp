@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "jobspec/schema/blocks.hpp"
 #include "jobspec/validate/rules.hpp"
@@ -38,14 +37,6 @@ void check_placement_rule(const Settings& rule, const Block& owner, Findings& fi
 }
 
 }  // namespace
-
-void check_regular_expression(const Block& block, std::string_view field, Findings& findings) {
-  if (!block.has(field)) return;
-  const RE2 pattern(std::string(block.text(field)), RE2::Quiet);
-  if (pattern.ok()) return;
-  findings.error(block.span_of(field),
-                 fmt::format("{} is no regular expression: {}", field, pattern.error()));
-}
 
 void check_placement(const Settings& owner, Findings& findings) {
   const Block& block = owner.block();

@@ -58,6 +58,7 @@ TOO_MUCH = {
     "items.hcl": lambda: meta("[" + "1," * (3 * MEBIBYTE) + "]"),
     "escapes.hcl": lambda: meta('"' + "\\q" * MEBIBYTE + '"'),
     "unclosed-interpolations.hcl": lambda: meta('"' + "${a:" * MEBIBYTE + '"'),
+    "unclosed-directives.hcl": lambda: meta('"' + "%{a " * 20_000 + "a" * (4 * MEBIBYTE) + '"'),
     "lines.hcl": lambda: meta("<<-E" + "\n" * (7 * MEBIBYTE) + "E"),
     "doubling-text.hcl": lambda: meta("local.v60", chain('"a"', '"${@}${@}"', 60)),
     "doubling-list.hcl": lambda: meta("local.v60", chain("1", "[@, @]", 60)),

@@ -79,6 +79,12 @@ TEST_CASE("a job may not ask for more than the limits") {
        "100000 tasks",
        "50000"},
       {{.job = fmt::format("id = '{}'", std::string(256, 'x'))}, "at most 255 bytes", "'xx"},
+      {{.group = fmt::format("service.port = '{}'", std::string(256, 'x'))}, "255 bytes", "'xx"},
+      {{.group = fmt::format("restart.mode = '{}'", std::string(256, 'x'))}, "255 bytes", "'xx"},
+      {{.task = "constraint = '${[for n in range(1000) : { attribute = n, regexp = \"\\\\pL{100}\" "
+                "}]}'"},
+       "regular expressions pass the limit",
+       ""},
   });
   CHECK(Sample{.group = "count = 50000", .task = other_task("a")}.load().job.has_value());
 }
