@@ -109,7 +109,7 @@ constexpr BlockType dispatch_payload_block{"dispatch_payload", dispatch_payload_
 
 constexpr auto volume_mount_fields = all_nullable(std::array{
     text("volume", "Volume", "The label of one of the group's volumes.").required(),
-    text("destination", "Destination", "Where the task sees it."),
+    text("destination", "Destination", "Where the task sees it.").required(),
     boolean("read_only", "ReadOnly", "The task may not write to it.").or_else("false"),
     text("propagation_mode", "PropagationMode", "How mounts below it spread.")
         .one_of("private host-to-task bidirectional")

@@ -63,11 +63,12 @@ class PortClaims {
     }
     const int number = port.integer("static");
     if (number <= 0) return;
-    const auto [first, is_new] = numbers_.try_emplace({port.text("host_network"), number}, label);
-    if (!is_new && !port.boolean("ignore_collision")) {
-      findings_.error(port.span_of("static"),
-                      fmt::format("static port {} is taken by port \"{}\"", number, first->second));
-    }
+    const auto [first, is_new] = numbers_.try_emplace(number, label);
+    if (is_new) return;
+    const bool suits_cluster = port.sets("host_network") || port.sets("ignore_collision");
+    findings_.error(port.span_of("static"),
+                    fmt::format("static port {} is taken by port \"{}\"", number, first->second),
+                    suits_cluster ? "on one host, all of a group's ports are on one address" : "");
   }
 
   [[nodiscard]] bool has_static_port() const { return !numbers_.empty(); }
@@ -75,7 +76,7 @@ class PortClaims {
  private:
   Findings& findings_;
   NameSet labels_;
-  std::map<std::pair<std::string, int>, std::string> numbers_;
+  std::map<int, std::string> numbers_;
 };
 
 }  // namespace

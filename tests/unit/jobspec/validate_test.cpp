@@ -190,6 +190,9 @@ TEST_CASE("a task's own rules") {
       {{.task = "resources = { cpu = 100, cores = 1 }"}, "not both", "1 "},
       {{.task = "resources.memory_max = 100"}, "less than memory (300)", "100"},
       {{.task = "logs.max_files = 30"}, "ephemeral_disk", "logs"},
+      {{.group = "volume.v.source = 'v'", .task = "volume_mount.volume = 'v'"},
+       "has no destination",
+       "volume_mount"},
       {{.task = "template = { destination = 'a' }"}, "no data and no source", "template"},
       {{.task = "template = { data = 'a', destination = 'a', perms = '0999' }"}, "octal", "'0999'"},
       {{.task = "template = { data = 'a', destination = 'a', change_mode = 'script' }"},
@@ -248,6 +251,9 @@ TEST_CASE("what one host cannot give is refused by name") {
       {{.task = "csi_plugin.id = 'a'"}, "csi_plugin is not available", "csi_plugin"},
       {{.group = "service.connect.native = true"}, "connect is not available", "connect"},
       {{.group = "network.mode = 'cni/a'"}, "CNI network is not available", "'cni/a'"},
+      {{.group = "network.port = { a.static = 53, b = { static = 53, host_network = 'x' } }"},
+       "on one address",
+       "53, host"},
       {{.task = "artifact.source = 's3::https://a/b'"}, "s3 is not available", "'s3"},
   });
 }
