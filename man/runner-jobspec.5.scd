@@ -145,7 +145,8 @@ In job.
 	On one host: acts.
 
 *count* (number; default 1)
-	How many allocations run. From 0 to 50000. On one host: acts.
+	How many allocations run. Unless it is set, *scaling.min* stands in.
+	From 0 to 50000. On one host: acts.
 
 *constraint* (blocks)
 	Limits the nodes. On one host: nothing.
@@ -492,7 +493,8 @@ In group.
 In resources, group.
 
 *mode* (string; default host)
-	*host*, or *bridge* to give containers one localhost. On one host: acts.
+	*host*; *bridge* gives containers one localhost, and *none* no network.
+	On one host: acts.
 
 *device* (string)
 	Set by a cluster. On one host: nothing.
@@ -619,14 +621,15 @@ In service.connect.sidecar\_task, task.
 	MHz. A limit for exec and docker only if set. On one host: acts.
 
 *cores* (number; default 0)
-	Whole cores, instead of *cpu*. On one host: acts.
+	Whole cores, instead of *cpu*. A limit for exec and docker. On one host:
+	acts.
 
 *memory* (number; default 300)
 	Megabytes. A limit for exec and docker only if set. At least 10. On one
 	host: acts.
 
 *memory\_max* (number; default 0)
-	A higher hard limit; -1 for none. On one host: acts.
+	A higher hard limit for exec and docker; -1 for none. On one host: acts.
 
 *disk* (number; default 0)
 	Nomad ignores it too. On one host: nothing.
@@ -711,7 +714,7 @@ In task.
 	For mode *signal*. On one host: acts.
 
 *once* (bool; default false)
-	Never render again. On one host: acts.
+	Do not render again while the task runs. On one host: acts.
 
 *splay* (duration; default 5s)
 	The longest random wait before acting on a change. Unless it is set,
@@ -758,7 +761,7 @@ In service.connect.sidecar\_task, task.
 *volume* (string; required)
 	The label of one of the group's volumes. On one host: acts.
 
-*destination* (string)
+*destination* (string; required)
 	Where the task sees it. On one host: acts.
 
 *read\_only* (bool; default false)

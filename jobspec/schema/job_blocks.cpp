@@ -130,7 +130,8 @@ constexpr std::array cni_fields{text_map("args", "Args").or_attribute()};
 constexpr BlockType cni_block{"cni", cni_fields};
 
 constexpr std::array network_fields{
-    text("mode", "Mode", "`host`, or `bridge` to give containers one localhost.").or_else("host"),
+    text("mode", "Mode", "`host`; `bridge` gives containers one localhost, and `none` no network.")
+        .or_else("host"),
     text("device", "Device", "Set by a cluster.").idle(),
     text("cidr", "CIDR", "Set by a cluster.").idle(),
     text("ip", "IP", "Set by a cluster.").idle(),
@@ -145,7 +146,10 @@ constexpr std::array network_fields{
 
 constexpr auto group_fields = all_nullable(std::array{
     label("Name"),
-    integer("count", "Count", "How many allocations run.").or_else("1").up_to(max_group_count),
+    integer("count", "Count",
+            "How many allocations run. Unless it is set, `scaling.min` stands in.")
+        .or_else("1")
+        .up_to(max_group_count),
     blocks("constraint", "Constraints", constraint_block, "Limits the nodes.").idle(),
     blocks("affinity", "Affinities", affinity_block, "Prefers some nodes.").idle(),
     blocks("task", "Tasks", task_block, "A process or a container."),

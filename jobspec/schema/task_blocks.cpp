@@ -28,11 +28,14 @@ constexpr BlockType ready_block{"ready", ready_fields};
 
 constexpr auto resources_fields = all_nullable(std::array{
     integer("cpu", "CPU", "MHz. A limit for exec and docker only if set.").or_else("100"),
-    integer("cores", "Cores", "Whole cores, instead of `cpu`.").or_else("0"),
+    integer("cores", "Cores", "Whole cores, instead of `cpu`. A limit for exec and docker.")
+        .or_else("0"),
     integer("memory", "MemoryMB", "Megabytes. A limit for exec and docker only if set.")
         .or_else("300")
         .from(10),
-    integer("memory_max", "MemoryMaxMB", "A higher hard limit; -1 for none.").or_else("0").from(-1),
+    integer("memory_max", "MemoryMaxMB", "A higher hard limit for exec and docker; -1 for none.")
+        .or_else("0")
+        .from(-1),
     integer("disk", "DiskMB", "Nomad ignores it too.").or_else("0").idle(),
     blocks("network", "Networks", network_block, "Older place for the group's ports."),
     blocks("device", "Devices", device_block, "Needs a device plugin.").refused(),
@@ -85,7 +88,7 @@ constexpr auto template_fields = all_nullable(std::array{
         .shows("restart"),
     block("change_script", "ChangeScript", change_script_block, "For mode `script`."),
     text("change_signal", "ChangeSignal", "For mode `signal`.").or_else("SIGHUP"),
-    boolean("once", "Once", "Never render again.").or_else("false"),
+    boolean("once", "Once", "Do not render again while the task runs.").or_else("false"),
     duration("splay", "Splay",
              "The longest random wait before acting on a change. Unless it is set, there is none.")
         .shows("5s"),
