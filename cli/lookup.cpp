@@ -105,10 +105,32 @@ const jobspec::Group& find_group(const jobspec::Job& job, std::string_view name)
   throw std::runtime_error(fmt::format("job \"{}\" has {}", job.id, no_such("group", name, names)));
 }
 
+void require_task(const jobspec::Job& job, const std::string& name) {
+  std::vector<std::string> names;
+  for (const jobspec::Group& group : job.groups) {
+    for (const jobspec::Task& task : group.tasks) names.push_back(task.name);
+  }
+  if (std::ranges::count(names, name) > 0) return;
+  throw std::runtime_error(fmt::format("job \"{}\" has {}", job.id, no_such("task", name, names)));
+}
+
 void require_live(const model::JobState& job) {
   if (!job.stop && !job.verdict) return;
   throw std::runtime_error(fmt::format("job \"{0}\" {1}; `runner job start {0}` starts it again",
                                        job.id, job.stop ? "was stopped" : "has finished"));
+}
+
+std::vector<store::JobSummary> children_of(store::Store& store, const std::string& job_id) {
+  std::vector<store::JobSummary> jobs = store.jobs(job_id + "/");
+  std::erase_if(jobs, [&](const store::JobSummary& job) { return job.parent_id != job_id; });
+  return jobs;
+}
+
+// Looks twice, since a job may end, or begin, between a look at its row and one at its lock.
+bool lacks_supervisor(store::Store& store, const std::string& job_id) {
+  return !store.data_dir().is_supervised(job_id) &&
+         std::ranges::count(store.awake_jobs(), job_id) > 0 &&
+         !store.data_dir().is_supervised(job_id);
 }
 
 model::Alloc find_alloc(store::Store& store, const std::optional<std::string>& id) {
@@ -140,6 +162,13 @@ model::Alloc find_alloc_of_job(store::Store& store, std::string_view job_id,
     return std::tuple(task && alloc.find_task(*task) != nullptr, !alloc.is_over(),
                       alloc.created_at);
   });
+}
+
+std::optional<std::string> task_named(const Arguments& arguments) {
+  if (arguments.has("task") && arguments.operand(1)) {
+    throw std::runtime_error("the task is named twice: by -task and by an argument");
+  }
+  return arguments.has("task") ? arguments.value("task") : arguments.operand(1);
 }
 
 const model::TaskState& choose_task(const model::Alloc& alloc,

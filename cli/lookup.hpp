@@ -20,8 +20,16 @@ namespace cli {
 [[nodiscard]] model::JobVersion find_version(store::Store& store, std::string_view job_id,
                                              long long number);
 [[nodiscard]] const jobspec::Group& find_group(const jobspec::Job& job, std::string_view name);
+// Throws if none of the job's groups has a task of that name.
+void require_task(const jobspec::Job& job, const std::string& name);
 // Throws if the job has ended or is stopping.
 void require_live(const model::JobState& job);
+
+// What a periodic or parameterized job has launched.
+[[nodiscard]] std::vector<store::JobSummary> children_of(store::Store& store,
+                                                         const std::string& job_id);
+// Whether the job has work to do and no supervisor to do it, as after a reboot.
+[[nodiscard]] bool lacks_supervisor(store::Store& store, const std::string& job_id);
 
 // By exact id or unique prefix; with none, the latest.
 [[nodiscard]] model::Alloc find_alloc(store::Store& store, const std::optional<std::string>& id);
@@ -29,6 +37,8 @@ void require_live(const model::JobState& job);
 [[nodiscard]] model::Alloc find_alloc_of_job(store::Store& store, std::string_view job_id,
                                              const std::optional<std::string>& task = {});
 
+// From -task, or the second operand.
+[[nodiscard]] std::optional<std::string> task_named(const Arguments& arguments);
 // The task of that name; with none, the allocation's only task.
 [[nodiscard]] const model::TaskState& choose_task(const model::Alloc& alloc,
                                                   const std::optional<std::string>& name);

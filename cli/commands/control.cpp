@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
 #include "cli/commands/commands.hpp"
@@ -8,7 +7,6 @@
 #include "cli/lookup.hpp"
 #include "control/client.hpp"
 #include "jobspec/support/signals.hpp"
-#include "jobspec/support/text.hpp"
 
 // The commands that restart, signal and replace what is running.
 namespace cli {
@@ -21,14 +19,6 @@ void require_live_alloc(const model::Alloc& alloc) {
   throw std::runtime_error(fmt::format("allocation {} has ended: it is {}",
                                        model::short_id(alloc.id),
                                        model::name_of(alloc.client_status())));
-}
-
-// From -task, or the second operand.
-std::optional<std::string> task_named(const Arguments& arguments) {
-  if (arguments.has("task") && arguments.operand(1)) {
-    throw std::runtime_error("the task is named twice: by -task and by an argument");
-  }
-  return arguments.has("task") ? arguments.value("task") : arguments.operand(1);
 }
 
 // The runs that are being ended for a restart.
@@ -111,18 +101,6 @@ int alloc_stop(const Arguments& arguments) {
   return 0;
 }
 
-void require_tasks(const jobspec::Job& spec, const jobspec::Strings& tasks) {
-  jobspec::Strings names;
-  for (const jobspec::Group& group : spec.groups) {
-    for (const jobspec::Task& task : group.tasks) names.push_back(task.name);
-  }
-  for (const std::string& task : tasks) {
-    if (std::ranges::count(names, task) > 0) continue;
-    throw std::runtime_error(
-        fmt::format("job \"{}\" has {}", spec.id, no_such("task", task, names)));
-  }
-}
-
 void replace_each(store::Store& store, const model::JobState& job, const std::string& group,
                   const Arguments& arguments) {
   std::vector<model::Alloc> allocs = job.allocs;
@@ -140,7 +118,7 @@ int job_restart(const Arguments& arguments) {
   store::Store store = open_store(arguments);
   const model::JobState job = find_job(store, arguments.operands[0]);
   require_live(job);
-  require_tasks(job.spec(), arguments.values("task"));
+  for (const std::string& task : arguments.values("task")) require_task(job.spec(), task);
   const std::optional<std::string> named = arguments.value("group");
   const std::string group = named ? find_group(job.spec(), *named).name : "";
   if (arguments.has("reschedule")) {

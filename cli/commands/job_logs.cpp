@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <stdexcept>
 
 #include "cli/attach/printer.hpp"
 #include "cli/commands/commands.hpp"
@@ -16,20 +13,10 @@ namespace {
 // With those of its children, which run a periodic or parameterized job's tasks.
 std::vector<model::Alloc> allocs_to_replay(store::Store& store, const model::JobState& job) {
   std::vector<model::Alloc> allocs = allocs_of_this_life(store, job);
-  for (const store::JobSummary& other : store.jobs(job.id)) {
-    if (other.parent_id != job.id) continue;
-    std::ranges::move(store.allocs_of(other.id), std::back_inserter(allocs));
+  for (const store::JobSummary& child : children_of(store, job.id)) {
+    std::ranges::move(store.allocs_of(child.id), std::back_inserter(allocs));
   }
   return allocs;
-}
-
-void require_task(const model::JobState& job, const std::string& name) {
-  std::vector<std::string> names;
-  for (const jobspec::Group& group : job.spec().groups) {
-    for (const jobspec::Task& task : group.tasks) names.push_back(task.name);
-  }
-  if (std::ranges::count(names, name) > 0) return;
-  throw std::runtime_error(fmt::format("job \"{}\" has {}", job.id, no_such("task", name, names)));
 }
 
 bool is_live(store::Store& store, const std::string& job_id) {
@@ -48,7 +35,7 @@ int print_job_logs(const Arguments& arguments) {
   store::Store store = open_store(arguments);
   const model::JobState job = find_job(store, arguments.operands.at(0));
   const std::optional<std::string> task = arguments.value("task");
-  if (task) require_task(job, *task);
+  if (task) require_task(job.spec(), *task);
   Console console;
   Printer printer(console, {.events = Printer::Events::failed_starts, .only_task = task});
   Feed feed(store, job.id, printer);

@@ -5,11 +5,11 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/common.hpp"
+#include "cli/job_file.hpp"
 #include "cli/output.hpp"
 #include "cli/views/plan.hpp"
 #include "jobspec/jobspec.hpp"
 #include "jobspec/support/text.hpp"
-#include "os/environment.hpp"
 
 namespace cli {
 namespace {
@@ -35,10 +35,7 @@ std::string command_to_submit(const Arguments& arguments, int index) {
 }
 
 int job_plan(const Arguments& arguments) {
-  const jobspec::Loaded loaded = jobspec::load(
-      arguments.operands[0], {.vars = arguments.values("var"),
-                              .var_files = arguments.values("var-file"),
-                              .environment = os::assignments(os::current_environment())});
+  const jobspec::Loaded loaded = jobspec::load(arguments.operands[0], read_options(arguments));
   print_error(jobspec::render(loaded.diagnostics));
   if (!loaded.job) return plan_failed;
   const std::optional<std::string> name = arguments.value("name");
@@ -67,9 +64,9 @@ void add_job_plan_command(Commands& commands) {
        .description = "Compares a jobspec with the job as it is, and starts nothing. Exits with 0 "
                       "if no allocation would be created or destroyed, 1 if some would, and 255 "
                       "on an error.",
-       .operands = {{"FILE", Operand::Kind::file}},
-       .flags = {{"var", "NAME=VALUE", "Set one of the jobspec's variables", true},
-                 {"var-file", "FILE", "Read variables from this file", true},
+       .operands = {job_file_operand},
+       .flags = {var_flag,
+ var_file_flag,
                  {"name", "ID", "Compare with the job of this id"},
                  {"diff", "", "Show the differences (the default; -diff=false turns it off)"},
                  {"verbose", "", "Also show every field of what is added or deleted"}},

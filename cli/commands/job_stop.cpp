@@ -48,8 +48,8 @@ void report_what_is_left(store::Store& store, const StoppingJob& job) {
     if (!os::exists(folder)) continue;
     report_warning(fmt::format("cannot remove {}; `runner system gc` tries again", folder));
   }
-  for (const store::JobSummary& child : store.jobs(job.id + "/")) {
-    if (child.parent_id != job.id || child.status.starts_with("dead")) continue;
+  for (const store::JobSummary& child : children_of(store, job.id)) {
+    if (child.status.starts_with("dead")) continue;
     say(fmt::format("Its child \"{}\" runs on.", child.id));
   }
 }

@@ -74,7 +74,7 @@ void add_jobspec_commands(Commands& commands) {
        .description = "The result reads back to the same job. Variables, locals and dynamic blocks "
                       "are replaced by what they give, and comments are lost. The job is only "
                       "parsed, so any driver will do. The file \"-\" is standard input.",
-       .operands = {{"FILE", Operand::Kind::file}},
+       .operands = {job_file_operand},
        .flags = {{"to", "SYNTAX", "toml (the default), hcl or json"}, var_flag, var_file_flag},
        .run = convert_jobspec});
   commands.push_back(

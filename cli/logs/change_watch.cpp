@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "os/files.hpp"
 #include "os/lock.hpp"
@@ -57,9 +58,7 @@ ChangeWatch::Changes ChangeWatch::take() {
 }
 
 bool can_follow(store::Store& store, const std::string& job_id) {
-  if (store.data_dir().is_supervised(job_id)) return true;
-  const std::optional<model::JobState> job = store.job(job_id);
-  if (!job || !job->needs_supervisor()) return true;
+  if (!lacks_supervisor(store, job_id)) return true;
   report_warning(fmt::format("job \"{}\" is not running; see `runner system resume`", job_id));
   return false;
 }

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "cli/lookup.hpp"
+
 namespace cli {
 namespace {
 
@@ -22,10 +24,7 @@ std::vector<store::Stream> chosen_streams(const Arguments& arguments) {
 
 LogRequest log_request(const Arguments& arguments) {
   arguments.forbid_with("n", {"c"});
-  if (arguments.has("task") && arguments.operand(1)) {
-    throw std::runtime_error("the task is named twice");
-  }
-  LogRequest request{.task = arguments.has("task") ? arguments.value("task") : arguments.operand(1),
+  LogRequest request{.task = task_named(arguments),
                      .streams = chosen_streams(arguments),
                      .last_bytes = arguments.number("c"),
                      .last_lines = arguments.number("n")};

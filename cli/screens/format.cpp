@@ -9,6 +9,7 @@
 #include <ctime>
 
 #include "jobspec/support/text.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace cli {
 namespace {
@@ -82,12 +83,9 @@ std::vector<std::string> wrap_words(std::string_view text, std::size_t width) {
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const utf8proc_ssize_t length =
-        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                         static_cast<utf8proc_ssize_t>(text.size()), &code);
-    width += length > 1 ? static_cast<std::size_t>(utf8proc_charwidth(code)) : 1;
-    text.remove_prefix(length > 1 ? static_cast<std::size_t>(length) : 1);
+    const auto [code, size] = jobspec::first_character(text);
+    width += size > 1 ? utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)) : 1;
+    text.remove_prefix(size);
   }
   return width;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cli/lookup.hpp"
 #include "cli/views/views.hpp"
 #include "store/past_allocs.hpp"
 
@@ -69,14 +70,6 @@ ParametersView parameters_view(const jobspec::Parameterized& parameters) {
           parameters.meta_optional};
 }
 
-std::vector<JobLine> children_of(store::Store& store, const std::string& job_id) {
-  std::vector<JobLine> children;
-  for (const store::JobSummary& child : store.jobs(job_id + "/")) {
-    if (child.parent_id == job_id) children.push_back(job_line(child));
-  }
-  return children;
-}
-
 }  // namespace
 
 JobLine job_line(const store::JobSummary& job) {
@@ -101,16 +94,11 @@ JobView job_view(store::Store& store, const model::JobState& job) {
                .evaluations = evaluations_of(job),
                .allocs = alloc_lines(allocs, store.node_id())};
   if (spec.parameterized) view.parameters = parameters_view(*spec.parameterized);
-  if (spec.is_parent()) view.children = children_of(store, job.id);
+  if (spec.is_parent()) {
+    std::ranges::transform(children_of(store, job.id), std::back_inserter(view.children), job_line);
+  }
   if (job.deployment) view.deployment = deployment_view(*job.deployment);
   return view;
-}
-
-// Looks twice, since a job may end, or begin, between a look at its row and one at its lock.
-bool lacks_supervisor(store::Store& store, const std::string& job_id) {
-  return !store.data_dir().is_supervised(job_id) &&
-         std::ranges::count(store.awake_jobs(), job_id) > 0 &&
-         !store.data_dir().is_supervised(job_id);
 }
 
 }  // namespace cli

@@ -5,6 +5,7 @@
 
 #include "cli/screens/json.hpp"
 #include "cli/views/json.hpp"
+#include "cli/views/json_parts.hpp"
 
 namespace cli {
 namespace {
@@ -25,8 +26,8 @@ json file_object(const FileView& file) {
 json variable_stub(const model::Variable& variable) {
   json fields;
   fields["Path"] = variable.path;
-  fields["CreateTime"] = variable.created_at.time_since_epoch().count();
-  fields["ModifyTime"] = variable.modified_at.time_since_epoch().count();
+  fields["CreateTime"] = nanoseconds_of(variable.created_at);
+  fields["ModifyTime"] = nanoseconds_of(variable.modified_at);
   return fields;
 }
 
@@ -64,9 +65,7 @@ std::string checks_json(const std::vector<CheckView>& checks) {
 }
 
 std::string folder_json(const std::vector<FileView>& files) {
-  json all = json::array();
-  for (const FileView& file : files) all.push_back(file_object(file));
-  return format_json(all);
+  return format_json(list_of(files, file_object));
 }
 
 std::string file_json(const FileView& file) { return format_json(file_object(file)); }
@@ -104,9 +103,7 @@ std::string service_json(const std::vector<model::ServiceInstance>& instances,
 }
 
 std::string variable_list_json(const std::vector<model::Variable>& variables) {
-  json all = json::array();
-  for (const model::Variable& variable : variables) all.push_back(variable_stub(variable));
-  return format_json(all);
+  return format_json(list_of(variables, variable_stub));
 }
 
 std::string variable_json(const model::Variable& variable) {

@@ -1,4 +1,5 @@
 parts += {'views': files(
+  'alloc_json.cpp',
   'alloc_view.cpp',
   'job_json.cpp',
   'job_view.cpp',

@@ -31,7 +31,4 @@ struct AllocRecord {
 [[nodiscard]] JobLine job_line(const store::JobSummary& job);
 [[nodiscard]] JobView job_view(store::Store& store, const model::JobState& job);
 
-// Whether the job has work to do and no supervisor to do it, as after a reboot.
-[[nodiscard]] bool lacks_supervisor(store::Store& store, const std::string& job_id);
-
 }  // namespace cli
