@@ -24,8 +24,17 @@ struct Copy {
     const auto show = goes_to_stderr ? print_error : print;
     if (!has_begun && request.last_bytes) show(log.last_bytes(*request.last_bytes));
     if (!has_begun && request.last_lines) show(log.last_lines(*request.last_lines));
+    const auto on_bytes = [&](std::string_view bytes) {
+      has_begun = true;
+      show(bytes);
+    };
+    // What was gone before the command began is not missed.
+    const auto on_gap = [&] {
+      if (has_begun) report_warning(describe_rotation(log.stream()));
+    };
+    has_begun |= request.last_bytes || request.last_lines;
+    log.read({on_bytes, on_gap});
     has_begun = true;
-    log.read({show, [&] { report_warning(describe_rotation(log.stream())); }});
   }
 };
 

@@ -50,6 +50,9 @@ std::string status_text(const Cluster& cluster, const Alloc& alloc, const Argume
 }  // namespace
 
 int alloc_status(const Arguments& arguments) {
+  if (arguments.has("json") && arguments.has("stats")) {
+    throw std::runtime_error("with -address, -json cannot be used with -stats");
+  }
   const Cluster cluster(connection_from(arguments));
   print(status_text(cluster, chosen_alloc(cluster, arguments), arguments));
   return 0;

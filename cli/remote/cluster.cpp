@@ -15,7 +15,6 @@ constexpr auto longest_connect = 10s;
 constexpr auto longest_silence = 30s;
 constexpr std::size_t longest_explanation = 4096;
 constexpr int forbidden = 403;
-constexpr int not_found = 404;
 
 // Finds where each object ends in text that arrives in pieces, cut anywhere.
 class FrameCutter {
@@ -59,6 +58,11 @@ std::string Cluster::flags() const {
   if (!connection_.name_space.empty()) text += " -namespace " + connection_.name_space;
   if (!connection_.region.empty()) text += " -region " + connection_.region;
   return text;
+}
+
+void Cluster::require_one_namespace() const {
+  if (connection_.name_space != "*") return;
+  throw std::runtime_error("a job lies in one namespace, not in \"*\": name it with -namespace");
 }
 
 // Redirects are not followed, since the token would go along.
@@ -127,7 +131,7 @@ Json Cluster::find(const std::string& path) const {
   try {
     return get(path);
   } catch (const Failure& failure) {
-    if (failure.status() != not_found) throw;
+    if (!failure.is_absence()) throw;
     return {};
   }
 }

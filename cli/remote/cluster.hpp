@@ -24,13 +24,15 @@ class Failure : public std::runtime_error {
  public:
   Failure(int status, const std::string& message) : std::runtime_error(message), status_(status) {}
 
-  // 0: no whole reply came.
-  [[nodiscard]] int status() const { return status_; }
+  [[nodiscard]] bool is_denial() const { return status_ == 403; }
+  [[nodiscard]] bool is_absence() const { return status_ == 404; }
   // As during an election, or while an agent restarts.
   [[nodiscard]] bool may_pass() const { return status_ == 0 || status_ == 429 || status_ >= 500; }
+  // Whether the request is known to have done nothing. A gateway's error does not tell.
+  [[nodiscard]] bool is_refusal() const { return status_ != 0 && status_ <= 500; }
 
  private:
-  int status_;
+  int status_;  // 0: no whole reply came.
 };
 
 using Query = std::map<std::string, std::string>;
@@ -46,6 +48,8 @@ class Cluster {
   [[nodiscard]] std::string address() const { return http::without_secrets(connection_.address); }
   // The flags with which another command reaches the same jobs.
   [[nodiscard]] std::string flags() const;
+  // Nomad takes the namespace "*" for its lists, but finds no single job in it.
+  void require_one_namespace() const;
 
   [[nodiscard]] Json get(const std::string& path, const Query& query = {}) const;
   // Null if there is no such thing.

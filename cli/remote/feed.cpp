@@ -151,11 +151,15 @@ bool Feed::read(const Followed& task, Output& output) {
     tell_held(task, output, whole_lines == 0 && is_long ? output.held.size() : whole_lines);
   };
   const auto tell_gap = [&] {
+    // What comes next is not the rest of an unfinished line.
+    const std::string& latest = output.held.empty() ? output.recent : output.held;
+    if (!latest.empty() && !latest.ends_with('\n')) take("\n");
     warn_(task.member.label + ": " + describe_rotation(output.log.stream()));
   };
   try {
     if (task.is_joined_late) take(output.log.last_lines(lines_on_joining));
     output.log.read({take, tell_gap});
+    output.has_failed = false;
   } catch (const Failure& failure) {
     if (std::ranges::none_of(task.outputs, &Output::has_failed)) {
       warn_(fmt::format("cannot read the output of {}: {}", task.member.label, failure.what()));
@@ -197,7 +201,7 @@ JobRecord Feed::record(model::Verdict verdict, std::span<const Alloc> allocs) {
 }
 
 std::string Feed::end_of(const Followed& task, Output& output) {
-  if (audience_.wants_output_of(task.member)) return output.recent;
+  if (audience_.wants_output_of(task.member) && !task.is_joined_late) return output.recent;
   try {
     return output.log.last_bytes(longest_recent);
   } catch (const std::runtime_error& error) {

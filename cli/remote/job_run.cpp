@@ -111,8 +111,10 @@ int job_run(const Arguments& arguments) {
   if (!job) return 1;
   follow_the_file(*job, arguments, "namespace", connection.name_space);
   follow_the_file(*job, arguments, "region", connection.region);
+  const Cluster cluster(std::move(connection));
+  cluster.require_one_namespace();
   try {
-    return submit_and_follow(Cluster(std::move(connection)), arguments, *job);
+    return submit_and_follow(cluster, arguments, *job);
   } catch (const Unconfirmed& doubt) {
     report_error(doubt.what());
     return model::failure_exit_code;  // 1 would promise that nothing was started.

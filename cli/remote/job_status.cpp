@@ -13,10 +13,16 @@
 namespace cli::remote {
 namespace {
 
+// In an entry of a list these two are flags, and the type names them. In a whole job they are not.
+std::string type_of(const Json& job) {
+  return job["Type"].text() + (job["Periodic"].flag() ? "/periodic" : "") +
+         (job["ParameterizedJob"].flag() ? "/parameterized" : "");
+}
+
 JobLine job_line(const Json& job) {
   const std::string status = job["Status"].text();
   return {.id = job["ID"].text(),
-          .type = job["Type"].text(),
+          .type = type_of(job),
           .priority = job["Priority"].count(),
           .status = status + (status == "dead" && job["Stop"].flag() ? " (stopped)" : ""),
           .submitted_at = job["SubmitTime"].time_or_epoch()};
@@ -56,7 +62,7 @@ DeploymentView deployment_view(const Json& deployment) {
 
 std::optional<model::Wall> next_launch(const Json& job) {
   const Json periodic = job["Periodic"];
-  if (!periodic["Enabled"].flag() || job["Stop"].flag() || !job["ParameterizedJob"].is_null()) {
+  if (!periodic["Enabled"].flag() || job["Stop"].flag() || is_parameterized(job)) {
     return std::nullopt;
   }
   std::vector<std::string> crons = periodic["Specs"].texts();
@@ -78,7 +84,8 @@ JobView job_view(const Outlook& outlook, const Json& summary) {
                .is_periodic = !job["Periodic"].is_null(),
                .next_launch = next_launch(job),
                .summary = summary_view(summary)};
-  if (const Json rules = job["ParameterizedJob"]; !rules.is_null() && !job["Dispatched"].flag()) {
+  if (is_parameterized(job)) {
+    const Json rules = job["ParameterizedJob"];
     view.parameters = {rules["Payload"].text(), rules["MetaRequired"].texts(),
                        rules["MetaOptional"].texts()};
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/lookup.hpp"
+#include "cli/output.hpp"
 
 namespace cli::remote {
 namespace {
@@ -37,6 +38,17 @@ std::string id_with_prefix(const Cluster& cluster, const std::string& prefix) {
   refuse_ambiguous(prefix, "allocation", std::move(matches));
 }
 
+// Nothing if the token may read jobs but not list them.
+std::optional<std::vector<Json>> jobs_with_prefix(const Cluster& cluster,
+                                                  const std::string& prefix) {
+  try {
+    return cluster.get("jobs", {{"prefix", prefix}}).items();
+  } catch (const Failure& failure) {
+    if (!failure.is_denial()) throw;
+    return std::nullopt;
+  }
+}
+
 std::string latest_id(const Cluster& cluster) {
   const std::vector<Json> latest =
       cluster.get("allocations", {{"reverse", "true"}, {"per_page", "1"}}).items();
@@ -61,27 +73,37 @@ std::string newest_id_of(const Cluster& cluster, const std::string& typed,
 
 Json find_job(const Cluster& cluster, const std::string& id) {
   if (id.empty()) throw std::runtime_error("the job's id is empty");
-  // This comes first, since a token may read jobs and not list them.
+  cluster.require_one_namespace();
   if (Json job = cluster.find(job_path(id)); job["ID"].text() == id) return job;
-  const std::vector<Json> jobs = cluster.get("jobs", {{"prefix", id}}).items();
-  if (jobs.empty()) {
-    throw std::runtime_error(fmt::format("no job \"{}\" at {}", id, cluster.address()));
+  const std::optional<std::vector<Json>> jobs = jobs_with_prefix(cluster, id);
+  if (!jobs || jobs->empty()) {
+    throw std::runtime_error(fmt::format("no job \"{}\" at {}{}", id, cluster.address(),
+                                         jobs ? "" : "; a prefix needs a token with list-jobs"));
   }
-  const std::string first = jobs.front()["ID"].text();
+  const std::string first = jobs->front()["ID"].text();
   std::vector<std::string> matches;
-  for (const Json& job : jobs) {
+  for (const Json& job : *jobs) {
     if (job["ParentID"].text() != first) matches.push_back(job["ID"].text());
   }
   if (matches.size() > 1) refuse_ambiguous(id, "job", std::move(matches));
   return cluster.get(job_path(first));
 }
 
+bool is_parameterized(const Json& job) {
+  return !job["ParameterizedJob"].is_null() && !job["Dispatched"].flag();
+}
+
 std::vector<Json> children_of(const Cluster& cluster, const Json& job) {
-  if (job["Periodic"].is_null() && job["ParameterizedJob"].is_null()) return {};
+  if (job["Periodic"].is_null() && !is_parameterized(job)) return {};
   const std::string id = job["ID"].text();
-  std::vector<Json> children = cluster.get("jobs", {{"prefix", id + "/"}}).items();
-  std::erase_if(children, [&](const Json& child) { return child["ParentID"].text() != id; });
-  return children;
+  std::optional<std::vector<Json>> jobs = jobs_with_prefix(cluster, id + "/");
+  if (!jobs) {
+    report_warning(
+        fmt::format("the children of \"{}\" are unknown: the token lacks list-jobs", id));
+    return {};
+  }
+  std::erase_if(*jobs, [&](const Json& other) { return other["ParentID"].text() != id; });
+  return std::move(*jobs);
 }
 
 std::string alloc_path(std::string_view id) { return "allocation/" + http::escape(id); }

@@ -10,7 +10,9 @@
 namespace cli::remote {
 
 [[nodiscard]] Json find_job(const Cluster& cluster, const std::string& id);
-// What a periodic or parameterized job has launched.
+// A dispatched job keeps its parent's block, but takes no dispatch itself.
+[[nodiscard]] bool is_parameterized(const Json& job);
+// What a periodic or parameterized job has launched. None, after a warning, if that is denied.
 [[nodiscard]] std::vector<Json> children_of(const Cluster& cluster, const Json& job);
 
 // The whole allocation that the first operand names, as an id or under -job. With none, the latest.

@@ -61,7 +61,10 @@ std::string Session::stop_command() const {
 int Session::follow(const Before& before, control::Accepted accepted) {
   accepted_ = std::move(accepted);
   for (const Alloc& alloc : before.allocs) {
-    if (accepted_.began_life || alloc.state.is_over()) {
+    // A batch job's verdict covers the work that it had finished before this command came.
+    const bool is_work_done = job_.is_batch() && alloc.is_wanted() && !alloc.is_replaced() &&
+                              alloc.state.job_version == accepted_.job_version;
+    if (accepted_.began_life || (alloc.state.is_over() && !is_work_done)) {
       allocs_of_earlier_lives_.insert(alloc.state.id);
     } else {
       feed_.join(alloc);

@@ -41,7 +41,7 @@ control::Accepted register_once(const Cluster& cluster, const jobspec::Job& job,
             .job_version = version_at(cluster, job.id, reply["JobModifyIndex"].number()),
             .notes = warnings.empty() ? jobspec::Strings() : jobspec::Strings{warnings}};
   } catch (const Failure& failure) {
-    if (reply.is_null() && failure.status() != 0) throw;
+    if (reply.is_null() && failure.is_refusal()) throw;
     throw Unconfirmed(fmt::format("{}\nThe job may be running; see `runner job status {} {}`.",
                                   failure.what(), cluster.flags(), job.id));
   }

@@ -54,8 +54,8 @@ void TaskLog::fetch(std::uint64_t offset, const std::function<bool(const Json&)>
 }
 
 void TaskLog::read(const Reader& reader) {
-  while (!resume(reader) && forget_removed_files()) {
-    if (read_.empty()) reader.on_gap();
+  while (!resume(reader)) {
+    if (!forget_removed_files()) return;
   }
 }
 
@@ -73,6 +73,8 @@ bool TaskLog::resume(const Reader& reader) {
       if (!is_in_step) return false;
       bytes.erase(0, 1);
     }
+    const long long next_file = read_.empty() ? 0 : read_.rbegin()->first + 1;
+    if (file > next_file) reader.on_gap();
     read_[file] += bytes.size();
     if (!bytes.empty()) reader.on_bytes(bytes);
     return true;
@@ -90,7 +92,6 @@ bool TaskLog::forget_removed_files() {
 }
 
 TaskLog::Sizes TaskLog::measure() {
-  constexpr int forbidden = 403;
   const std::string stem = fmt::format("{}.{}.", task_, name_of(stream_));
   try {
     Sizes sizes;
@@ -104,7 +105,7 @@ TaskLog::Sizes TaskLog::measure() {
     }
     return sizes;
   } catch (const Failure& failure) {
-    if (failure.status() != forbidden) throw;
+    if (!failure.is_denial()) throw;
   }
   // A token may read logs and not list files. Then all must be read, to find the end.
   read({[](std::string_view) {}, [] {}});

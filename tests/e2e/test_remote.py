@@ -106,6 +106,18 @@ def test_a_finished_job_runs_again(remote):
     assert events[0]["AllocID"] == remote.json("alloc", "status", "-json")["ID"]
 
 
+def test_joining_a_batch_job_counts_what_had_failed_before(remote):
+    script = f"[ $NOMAD_ALLOC_INDEX = 0 ] && echo broken && exit 7; {UNTIL_GO}"
+    file = remote.write_job({"main": remote.sh(script)}, group={**NO_RETRIES, "count": 2})
+    remote.must("job", "run", "-detach", file)
+    until(lambda: "failed" in [alloc["ClientStatus"] for alloc in remote.status()["Allocations"]])
+    run = remote.start("job", "run", file)
+    assert "is unchanged" in run.stderr.readline()
+    remote.touch()
+    assert run.wait(PATIENCE_S) == 7
+    assert run.stderr.read().endswith("  | broken\n")
+
+
 def test_tasks_that_a_leader_stops_are_no_failure(remote):
     tasks = {
         "app": remote.sh(FOREVER),
@@ -247,6 +259,7 @@ def test_a_periodic_job_is_only_registered(remote):
     file = remote.write_job({"main": remote.sh("true")}, periodic={"crons": ["0 0 1 1 *"]})
     assert remote.must("job", "run", "-name", "yearly", file) == "Job registration successful\n"
     assert re.search(r"Next Periodic Launch = \d+-", remote.must("job", "status", "year"))
+    assert "batch/periodic" in remote.must("job", "status")
 
 
 def test_what_nomad_refuses_starts_nothing(remote):

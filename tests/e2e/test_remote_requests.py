@@ -216,6 +216,68 @@ def test_a_log_that_is_cut_short_goes_on_where_it_was(runner, mock):
     assert (done.returncode, done.stdout) == (0, "main | one\nmain | two\n")
 
 
+@pytest.mark.parametrize(("files", "gaps"), [((0, 1), 0), ((3, 4), 1), ((0, 2), 1)])
+def test_a_log_file_that_rotation_took_unread_is_owned_up_to(runner, mock, files, gaps):
+    def logs(request):
+        frames = [{"Data": "eAo=", "File": f"main.stdout.{n}", "Offset": 2} for n in files]
+        if request.query["offset"] != "0":
+            frames = [{**frames[-1], "Data": "Cg=="}]
+        return 200, "".join(map(json.dumps, frames)) if request.query["type"] == "stdout" else ""
+
+    server = mock(finished_job(["Received", "Started", "Terminated"], logs=logs))
+    done = runner.call("job", "run", "-address", server.url, runner.write_job(PLAIN))
+    assert (done.returncode, done.stdout) == (0, "main | x\n" * 2)
+    assert done.stderr.count("log rotation has removed") == gaps
+
+
+def test_no_line_is_made_of_the_two_sides_of_a_gap(runner, mock):
+    def logs(request):
+        frames = [{"Data": "eA==", "File": f"main.stdout.{n}", "Offset": 1} for n in (0, 2)]
+        frames = frames[int(request.query["offset"]) :]
+        return 200, "".join(map(json.dumps, frames)) if request.query["type"] == "stdout" else ""
+
+    server = mock(finished_job(["Received", "Started", "Terminated"], logs=logs))
+    assert runner.must("job", "run", "-address", server.url, runner.write_job(PLAIN)) == (
+        "main | x\n" * 2
+    )
+
+
+def test_a_log_that_fails_again_after_it_has_recovered_is_owned_up_to_again(runner, mock):
+    replies = [(500, "first outage"), (200, ""), (500, "second outage")]
+
+    def logs(request):
+        return replies.pop(0) if request.query["type"] == "stdout" else (200, "")
+
+    server = mock(finished_job(["Received", *["Started", "Terminated"] * 2], logs=logs))
+    done = runner.call("job", "run", "-address", server.url, runner.write_job(PLAIN))
+    assert "first outage" in done.stderr
+    assert "second outage" in done.stderr
+
+
+def test_a_token_that_may_not_list_jobs_can_still_show_and_stop_one(runner, mock):
+    job = {"ID": "j", "Type": "batch", "Stop": True, "Periodic": {}}
+    parts = {f"job/j/{part}": [] for part in ("allocations", "evaluations", "summary")}
+    server = mock({"jobs": (403, "Permission denied"), "job/j": job, **parts})
+    for verb, name, code in (("status", "j", 0), ("stop", "j", 0), ("status", "other", 1)):
+        done = runner.call("job", verb, "-address", server.url, name)
+        assert (done.returncode, "list-jobs" in done.stderr) == (code, True), done.stderr
+
+
+def test_every_namespace_at_once_will_do_only_for_a_list(runner, mock):
+    server = mock({"jobs": []})
+    flags = ("-address", server.url, "-namespace", "*")
+    for verb, operand in (("run", runner.write_job(PLAIN)), ("status", "j"), ("stop", "j")):
+        done = runner.call("job", verb, *flags, operand)
+        assert (done.returncode, server.requests) == (1, [])
+        assert "one namespace" in done.stderr
+    assert runner.must("job", "status", *flags) == "No running jobs\n"
+
+
+def test_stats_are_not_dropped_from_json_without_a_word(runner, mock):
+    done = runner.call("alloc", "status", "-address", mock({}).url, "-json", "-stats")
+    assert (done.returncode, "-stats" in done.stderr) == (1, True)
+
+
 @pytest.mark.parametrize(("status", "code"), [(500, 0), (403, 2)])
 def test_only_an_outage_is_waited_out(runner, mock, status, code):
     replies = [[], (status, "No cluster leader")]
@@ -225,8 +287,9 @@ def test_only_an_outage_is_waited_out(runner, mock, status, code):
     assert ("trying again" if code == 0 else "may still be running") in done.stderr
 
 
-def test_a_submission_with_no_answer_does_not_claim_that_nothing_started(runner, mock):
-    server = mock({**finished_job([]), "jobs": (200, '{"EvalID":')})
+@pytest.mark.parametrize("reply", [(200, '{"EvalID":'), (504, "Gateway Timeout")])
+def test_a_submission_with_no_answer_does_not_claim_that_nothing_started(runner, mock, reply):
+    server = mock({**finished_job([]), "jobs": reply})
     done = runner.call("job", "run", "-address", server.url, runner.write_job(PLAIN))
     assert done.returncode == 2
     assert "may be running" in done.stderr
