@@ -28,6 +28,7 @@ def check_installed(prefix, runner):
 
     (unit,) = prefix.glob("*/systemd/user/runner.service")
     assert "system resume" in unit.read_text()
+    assert "\nSuccessExitStatus=1\n" in unit.read_text()
     for completion in (
         "bash-completion/completions/runner",
         "zsh/*/_runner",
@@ -47,7 +48,7 @@ def test_meson_install(runner):
 
 
 def test_the_tarball_and_the_deb(runner):
-    env = {**os.environ, "RUNNER_BUILD_DIR": str(BUILD)}
+    env = {**os.environ, "RUNNER_BUILD_DIR": str(BUILD), "DEBFULLNAME": "", "DEBEMAIL": ""}
     tarball, *deb = output(ROOT / "scripts/package", runner.folder, env=env).splitlines()
 
     output("tar", "-xf", tarball, cwd=runner.folder)
@@ -59,6 +60,7 @@ def test_the_tarball_and_the_deb(runner):
     check_installed(runner.folder / "deb/usr", runner)
     unit = runner.folder / "deb/usr/lib/systemd/user/runner.service"
     assert "ExecStart=/usr/bin/runner system resume" in unit.read_text()
+    assert output("dpkg-deb", "--field", *deb, "Maintainer") == "Local build <none@invalid>\n"
     depends = output("dpkg-deb", "--field", *deb, "Depends")
     for name in ("libc6", "libcurl4", "libarchive13", "libssl3", "tzdata"):
         assert name in depends
