@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "cli/attach/submission.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/common.hpp"
 #include "cli/job_file.hpp"
@@ -35,11 +36,11 @@ std::string command_to_submit(const Arguments& arguments, int index) {
 }
 
 int job_plan(const Arguments& arguments) {
-  const jobspec::Loaded loaded = jobspec::load(arguments.operands[0], read_options(arguments));
+  check_run_flags(arguments);
+  jobspec::Loaded loaded = jobspec::load(arguments.operands[0], read_options(arguments));
   print_error(jobspec::render(loaded.diagnostics));
   if (!loaded.job) return plan_failed;
-  const std::optional<std::string> name = arguments.value("name");
-  const jobspec::Job next = name ? jobspec::with_id(*loaded.job, *name) : *loaded.job;
+  const jobspec::Job next = job_to_run(arguments, std::move(*loaded.job));
 
   std::optional<store::Store> store = store::Store::open_for_reading(arguments.data_dir());
   const std::optional<model::JobState> current = store ? store->job(next.id) : std::nullopt;
@@ -66,7 +67,7 @@ void add_job_plan_command(Commands& commands) {
                       "on an error.",
        .operands = {job_file_operand},
        .flags = {var_flag,
- var_file_flag,
+                 var_file_flag,
                  {"name", "ID", "Compare with the job of this id"},
                  {"diff", "", "Show the differences (the default; -diff=false turns it off)"},
                  {"verbose", "", "Also show every field of what is added or deleted"}},

@@ -121,7 +121,9 @@ int var_get(const Arguments& arguments) {
 }
 
 int var_list(const Arguments& arguments) {
-  const auto variables = variables_under(arguments, arguments.operand(0).value_or(""));
+  std::string prefix = arguments.operand(0).value_or("");
+  prefix.erase(0, prefix.find_first_not_of('/'));  // As a path loses them when it is stored.
+  const auto variables = variables_under(arguments, prefix);
   print(arguments.has("json") ? variable_list_json(variables) : variable_list_screen(variables));
   return 0;
 }

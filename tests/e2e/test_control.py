@@ -171,6 +171,7 @@ def test_plan(runner):
     code, text = plan(traced("b"), count=2)
     assert code == 1 and "(1 create, 1 create/destroy update)" in text
     assert '+/- Task: "main" (forces create/destroy update)' in text
+    assert runner.call("job", "plan", "-name", "", "j.toml").returncode == 255
     assert plan({"drivr": "raw_exec"})[0] == 255
     assert runner.call("job", "plan", "-nonsense", "j.toml").returncode == 255
 
@@ -190,7 +191,8 @@ def test_variables_come_from_words_files_and_standard_input(runner):
     runner.must("var", "put", "copy", "-", input=runner.must("var", "get", "-json", "app/db"))
     assert runner.json("var", "get", "-json", "copy")["Items"] == items
     assert "no longer has b, c, d, port" in runner.call("var", "put", "copy", "a=1").stderr
-    assert [each["Path"] for each in runner.json("var", "list", "-json", "app")] == ["app/db"]
+    for prefix in ("app", "/app/"):
+        assert [each["Path"] for each in runner.json("var", "list", "-json", prefix)] == ["app/db"]
     runner.must("var", "purge", "app/db")
     assert 'no variable "app/db"' in refusal(runner, "var", "get", "app/db")
 
