@@ -46,12 +46,13 @@ Every command takes these.
 	no failure.
 
 *1*
-	Bad usage, a bad jobspec or a refused request: nothing has changed.
-	*job plan* has codes of its own.
+	Bad usage, a bad jobspec or a request that failed. From *job run*, it
+	means that nothing was started. *job plan* has codes of its own.
 
 *2*
 	The job failed, or was stopped from elsewhere, and no task's exit
-	code says why.
+	code says why. Or the version that *job start*, *job revert*,
+	*job scale* or *job promote* rolled out did not come up.
 
 *124*
 	*-timeout* or a task's *timeout* expired.
@@ -78,6 +79,13 @@ code. *alloc exec* exits with its command's.
 *DOCKER\_HOST*
 	The Docker engine. Without it, runner tries the current Docker
 	context, the default socket and podman's.
+
+*GITHUB\_ACTIONS*
+	If it is *true*, an attached run also writes annotations and the
+	step's summary.
+
+*NO\_COLOR*
+	Turns off the colours of tasks' labels.
 
 *TZ*
 	The time zone in which times are shown.
