@@ -10,12 +10,11 @@
 
 namespace os {
 
-void widen_pipe(int pipe) { fcntl(pipe, F_SETPIPE_SZ, 1 << 20); }
+// Linux allows a user 64 MiB of pipes in all, and then makes each new one tiny.
+void widen_pipe(int pipe) { fcntl(pipe, F_SETPIPE_SZ, 512 << 10); }
 
-std::optional<std::size_t> move_from_pipe(int pipe, int file, std::size_t most) {
-  const ssize_t count = splice(pipe, nullptr, file, nullptr, most, SPLICE_F_NONBLOCK);
-  if (count <= 0) return std::nullopt;
-  return count;
+std::size_t move_from_pipe(int pipe, int target, std::size_t most) {
+  return std::max<ssize_t>(splice(pipe, nullptr, target, nullptr, most, SPLICE_F_NONBLOCK), 0);
 }
 
 std::size_t write_some(int file, std::string_view bytes) {

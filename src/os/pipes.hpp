@@ -12,9 +12,9 @@ namespace os {
 // Lets the pipe hold more, so that its writer and its reader take turns less often.
 void widen_pipe(int pipe);
 
-// Moves what is waiting, up to `most` bytes, without copying it through this process. Nothing if
-// none was moved, for whatever reason: a plain read will tell which.
-[[nodiscard]] std::optional<std::size_t> move_from_pipe(int pipe, int file, std::size_t most);
+// Moves what is waiting, up to `most` bytes, without copying it through this process. 0 if none
+// was moved, for whatever reason: a plain read or write will tell which.
+[[nodiscard]] std::size_t move_from_pipe(int pipe, int target, std::size_t most);
 
 // As much as the file takes. Less than all leaves errno set.
 [[nodiscard]] std::size_t write_some(int file, std::string_view bytes);

@@ -66,13 +66,31 @@ void LogWriter::write(std::string_view bytes) {
   dropped_ += bytes.size();
 }
 
-bool LogWriter::take_from(int pipe) {
+bool LogWriter::make_siding() {
+  if (siding_.reader) return true;
+  try {
+    siding_ = os::make_pipe();
+  } catch (const std::system_error&) {
+    return false;
+  }
+  os::widen_pipe(siding_.reader.get());
+  return true;
+}
+
+// A pipe is locked while its bytes are copied to a file, and the task could not write meanwhile.
+// So they first move, with no copy, to a pipe that is this writer's alone.
+std::size_t LogWriter::take_from(int pipe) {
   // The next file is begun only for bytes that have been read, so it never stands empty.
-  if (is_disabled_ || used_ >= file_size_) return false;
-  const std::optional<std::size_t> moved =
-      os::move_from_pipe(pipe, file_.get(), file_size_ - used_);
-  used_ += moved.value_or(0);
-  return moved.has_value();
+  if (is_disabled_ || used_ >= file_size_ || !make_siding()) return 0;
+  const std::size_t taken = os::move_from_pipe(pipe, siding_.writer.get(), file_size_ - used_);
+  const std::size_t stored = os::move_from_pipe(siding_.reader.get(), file_.get(), taken);
+  used_ += stored;
+  if (stored < taken) {
+    std::string rest(taken - stored, '\0');
+    rest.resize(os::read_some(siding_.reader.get(), rest).value_or(0));
+    write(rest);
+  }
+  return taken;
 }
 
 std::uint64_t LogWriter::take_dropped() { return std::exchange(dropped_, 0); }

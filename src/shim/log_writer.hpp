@@ -18,8 +18,8 @@ class LogWriter {
             bool is_first_run);
 
   void write(std::string_view bytes);
-  // Takes what is waiting in a pipe. False if it took nothing.
-  bool take_from(int pipe);
+  // Takes what is waiting in a pipe, and gives its size. If that is 0, try a read and write().
+  std::size_t take_from(int pipe);
 
   // As model::LogPosition counts.
   [[nodiscard]] std::uint64_t position() const { return index_ * file_size_ + used_; }
@@ -30,6 +30,7 @@ class LogWriter {
  private:
   void open(std::uint64_t index);
   bool make_room();
+  bool make_siding();
 
   std::string folder_;
   std::string task_;
@@ -38,6 +39,7 @@ class LogWriter {
   std::uint64_t files_kept_;
   bool is_disabled_;
   os::Fd file_;
+  os::Pipe siding_;  // Empty between calls.
   std::uint64_t index_ = 0;
   std::uint64_t used_ = 0;
   std::uint64_t dropped_ = 0;

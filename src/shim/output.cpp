@@ -21,9 +21,13 @@ void Output::connect(os::Fd source) {
 // Reading and writing is faster for lines, and splicing for bulk.
 bool Output::pump() {
   if (!source_) return false;
-  if (is_torrent_ && !matcher_ && log_.take_from(source_.get())) return true;
+  constexpr std::size_t bulk = std::size_t{16} << 10;
+  if (const std::size_t taken = is_torrent_ && !matcher_ ? log_.take_from(source_.get()) : 0) {
+    is_torrent_ = taken >= bulk;
+    return true;
+  }
 
-  std::array<char, std::size_t{16} << 10> buffer;
+  std::array<char, bulk> buffer;
   const std::optional<std::size_t> count = os::read_some(source_.get(), buffer);
   if (!count) return false;
   if (*count == 0) {
@@ -33,7 +37,7 @@ bool Output::pump() {
   const std::string_view bytes(buffer.data(), *count);
   log_.write(bytes);
   if (matcher_ && !has_matched_) has_matched_ = matcher_->feed(bytes);
-  is_torrent_ = *count == buffer.size();
+  is_torrent_ = *count == bulk;
   if (is_torrent_ && !std::exchange(is_widened_, true)) os::widen_pipe(source_.get());
   return true;
 }

@@ -1,7 +1,11 @@
 #include "shim/log_writer.hpp"
 
 #include <doctest/doctest.h>
+#include <sys/resource.h>
 
+#include <csignal>
+
+#include "os/self.hpp"
 #include "tests/unit/scratch_folder.hpp"
 
 namespace shim {
@@ -10,6 +14,22 @@ namespace {
 using Names = std::vector<std::string>;
 
 constexpr std::size_t file_size = std::size_t{1} << 20;
+
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) {
+    os::ignore_signals({SIGXFSZ});
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  FileSizeLimit(const FileSizeLimit&) = delete;
+  FileSizeLimit& operator=(const FileSizeLimit&) = delete;
+  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
+
+ private:
+  rlimit before_{};
+};
 
 struct LogFolder {
   LogFolder() {
@@ -59,10 +79,26 @@ TEST_CASE_FIXTURE(LogFolder, "what is taken from a pipe stops at the end of the 
   const os::Pipe pipe = os::make_pipe();
   REQUIRE(os::write_all(pipe.writer.get(), "abcd"));
 
-  CHECK(log.take_from(pipe.reader.get()));
-  CHECK_FALSE(log.take_from(pipe.reader.get()));
+  CHECK(log.take_from(pipe.reader.get()) == 2);
+  CHECK(log.take_from(pipe.reader.get()) == 0);
   CHECK(log.position() == file_size);
   CHECK(os::read_file(file(0)).ends_with("xab"));
+}
+
+TEST_CASE_FIXTURE(LogFolder, "what is taken from a pipe and finds no room is counted as dropped") {
+  LogWriter log = first_run();
+  const os::Pipe pipe = os::make_pipe();
+  REQUIRE(os::write_all(pipe.writer.get(), "keptlost"));
+  {
+    const FileSizeLimit limit(4);
+    (void)log.take_from(pipe.reader.get());
+  }
+  CHECK(log.take_dropped() == 4);
+  CHECK(log.why_dropped() == "File too large");
+
+  REQUIRE(os::write_all(pipe.writer.get(), " next"));
+  CHECK(log.take_from(pipe.reader.get()) == 5);
+  CHECK(os::read_file(file(0)) == "kept next");
 }
 
 TEST_CASE_FIXTURE(LogFolder, "bytes that cannot be kept are counted, and the log recovers") {
