@@ -19,8 +19,7 @@ std::int64_t version_count(Store& store, std::string_view job_id) {
 }  // namespace
 
 FinishedTotals finished_totals(Store& store) {
-  Rows rows = store.database().query(
-      "SELECT count(*), CAST(total(bytes) AS INTEGER) FROM allocs WHERE ended_at IS NOT NULL");
+  Rows rows = store.database().query("SELECT allocs, bytes FROM measured");
   return rows.next() ? FinishedTotals{rows.integer(0), rows.integer(1)} : FinishedTotals{};
 }
 

@@ -21,6 +21,7 @@ struct FinishedTotals {
   std::int64_t bytes = 0;
 };
 
+// Of those whose size has been recorded.
 [[nodiscard]] FinishedTotals finished_totals(Store& store);
 // In the order in which they ended.
 [[nodiscard]] std::vector<FinishedAlloc> finished_allocs(Store& store);

@@ -42,7 +42,17 @@ constexpr const char* create_catalog_tables = R"(
   CREATE TABLE variables (path TEXT PRIMARY KEY, variable TEXT NOT NULL) WITHOUT ROWID;
 )";
 
-constexpr const char* all_steps[] = {create_job_tables, create_catalog_tables};
+// Every job's end asks for these, and counting would cost as much as the history is long.
+constexpr const char* create_totals = R"(
+  CREATE TABLE measured (allocs INTEGER NOT NULL, bytes INTEGER NOT NULL);
+  INSERT INTO measured SELECT count(bytes), ifnull(sum(bytes), 0) FROM allocs;
+  CREATE TRIGGER alloc_measured AFTER UPDATE OF bytes ON allocs BEGIN UPDATE measured
+    SET allocs = allocs + (old.bytes IS NULL), bytes = bytes + new.bytes - ifnull(old.bytes, 0); END;
+  CREATE TRIGGER alloc_erased AFTER DELETE ON allocs WHEN old.bytes IS NOT NULL BEGIN
+    UPDATE measured SET allocs = allocs - 1, bytes = bytes - old.bytes; END;
+)";
+
+constexpr const char* all_steps[] = {create_job_tables, create_catalog_tables, create_totals};
 
 std::int64_t single_number(Database& database, const char* sql) {
   Rows rows = database.query(sql);

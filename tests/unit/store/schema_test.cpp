@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "store/job_writer.hpp"
+#include "store/retention.hpp"
 #include "store/store.hpp"
 #include "tests/unit/scratch_folder.hpp"
 
@@ -44,6 +46,27 @@ TEST_CASE_FIXTURE(EmptyDatabase, "even a reader brings the first format up to da
   CHECK((store ? store->node_id() : "no store") == node_id);
   CHECK(format_of(database, path, migrations()) == migrations().size());
   CHECK(single_text("SELECT count(*) FROM variables") == "0");
+}
+
+TEST_CASE_FIXTURE(EmptyDatabase, "the totals begin with an older format's rows, and follow them") {
+  migrate(database, path, migrations().first(2));
+  database.run_script(
+      "INSERT INTO allocs VALUES ('a', 'j', 0, 0, 1, 1, 100, ''), ('b', 'j', 0, 0, 1, 1, NULL, ''),"
+      "('c', 'j', 0, 1, 1, NULL, NULL, '')");
+  Store store = Store::open_for_writing(data_dir);
+  const auto totals = [&] {
+    return std::vector{finished_totals(store).allocs, finished_totals(store).bytes};
+  };
+  using Numbers = std::vector<std::int64_t>;
+  CHECK(totals() == Numbers{1, 100});
+
+  record_sizes(store, {{"b", 20}});
+  record_sizes(store, {{"b", 30}, {"gone", 7}});  // Two supervisors may measure at once.
+  CHECK(totals() == Numbers{2, 130});
+
+  erase_alloc(store, "a");
+  erase_alloc(store, "c");
+  CHECK(totals() == Numbers{1, 30});
 }
 
 TEST_CASE_FIXTURE(EmptyDatabase, "a step is applied once") {
