@@ -13,6 +13,7 @@
 #include "cli/screens/format.hpp"
 #include "jobspec/support/signals.hpp"
 #include "model/verdict.hpp"
+#include "os/files.hpp"
 #include "os/processes.hpp"
 
 namespace cli {
@@ -39,9 +40,7 @@ Session::Session(store::DataDir data_dir, std::string job_id, Settings settings)
       job_id_(std::move(job_id)),
       settings_(settings),
       console_([this](int fd) { return await_room(fd); }),
-      printer_(console_, printer_settings(settings)) {
-  if (auto store = store::Store::open_for_reading(data_dir_)) open_feed(std::move(*store)).join();
-}
+      printer_(console_, printer_settings(settings)) {}
 
 Feed& Session::open_feed(store::Store store) {
   store_ = std::make_unique<store::Store>(std::move(store));
@@ -51,6 +50,10 @@ Feed& Session::open_feed(store::Store store) {
 
 control::Accepted Session::ask(model::request::Any request, const jobspec::Job& job) {
   control::Client client(data_dir_, job_id_);
+  if (!feed_ && os::exists(data_dir_.database())) {
+    client.connect();
+    if (auto store = store::Store::open_for_reading(data_dir_)) open_feed(std::move(*store)).join();
+  }
   const control::Accepted accepted = client.ask(std::move(request));
   client_ = std::make_unique<control::Client>(std::move(client));
   version_ = accepted.job_version;
@@ -263,7 +266,8 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
 }
 
 int Session::show_verdict(const model::Verdict& verdict) {
-  client_.reset();  // The supervisor stays for as long as it has callers.
+  former_client_ = std::move(client_);
+  former_client_->hang_up();  // The supervisor stays for as long as it has callers.
   status_due_.reset();
   is_over_for_good_ = verdict.outcome == model::Outcome::stopped;
   feed_->finish();

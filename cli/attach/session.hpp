@@ -72,6 +72,7 @@ class Session {
   store::DataDir data_dir_;
   std::string job_id_;
   Settings settings_;
+  std::unique_ptr<control::Client> former_client_;  // Goes last: it waits for its supervisor.
   Tether tether_;
   Console console_;
   Printer printer_;

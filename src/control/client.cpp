@@ -28,8 +28,12 @@ Client::Client(store::DataDir data_dir, std::string job_id, Occasion occasion)
     : data_dir_(std::move(data_dir)), job_id_(std::move(job_id)), occasion_(occasion) {}
 
 Client::~Client() {
-  if (has_verdict_ && channel_.is_open()) os::hang_up_and_wait(channel_.fd(), 2s);
+  if (!has_verdict_ || !channel_.is_open()) return;
+  hang_up();
+  os::await_hang_up(channel_.fd(), 2s);
 }
+
+void Client::hang_up() noexcept { os::hang_up(channel_.fd()); }
 
 void Client::connect() {
   const auto began = std::chrono::steady_clock::now();

@@ -28,6 +28,11 @@ class Client {
   Client(Client&&) = default;
   Client& operator=(Client&&) = default;
 
+  // ask() does this itself. Doing it sooner lets a new supervisor load while the caller works.
+  void connect();
+  // Lets the supervisor leave while the caller works. Nothing more can be asked.
+  void hang_up() noexcept;
+
   // Returns once the request is stored. It acts once, however often it has to be sent.
   Accepted ask(model::request::Any request);
   // After ask(): sends a request that may act twice, and waits for nothing. news() sends the
@@ -42,8 +47,6 @@ class Client {
   Progress await_news();
 
  private:
-  void connect();
-
   store::DataDir data_dir_;
   std::string job_id_;
   codec::Channel channel_;

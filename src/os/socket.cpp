@@ -115,8 +115,9 @@ bool send_all(int socket, std::string_view bytes) {
   return false;
 }
 
-void hang_up_and_wait(int socket, std::chrono::milliseconds patience) noexcept {
-  shutdown(socket, SHUT_WR);
+void hang_up(int socket) noexcept { shutdown(socket, SHUT_WR); }
+
+void await_hang_up(int socket, std::chrono::milliseconds patience) noexcept {
   pollfd closed{.fd = socket, .events = POLLRDHUP};
   poll(&closed, 1, static_cast<int>(patience.count()));
 }

@@ -27,8 +27,10 @@ namespace os {
 // Waits until all is sent. False if the other side is gone.
 bool send_all(int socket, std::string_view bytes);
 
-// Says that nothing more will be sent, and waits for the other side to close.
-void hang_up_and_wait(int socket, std::chrono::milliseconds patience) noexcept;
+// Says that nothing more will be sent.
+void hang_up(int socket) noexcept;
+// Waits for the other side to do the same, or to close.
+void await_hang_up(int socket, std::chrono::milliseconds patience) noexcept;
 
 void send_descriptors(int socket, std::span<const int> fds);
 // Nothing once the other side is gone.
