@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 namespace os {
@@ -117,14 +118,17 @@ void write_file(const std::string& path, std::string_view bytes, unsigned mode) 
 }
 
 void make_folder(const std::string& path, unsigned mode) {
-  int result = mkdir(path.c_str(), mode);
-  if (result != 0 && errno == ENOENT && parent_path(path) != path) {
+  // Far cheaper than a chmod afterwards. No other thread of runner's makes files.
+  const auto make_unmasked = [&] {
+    const mode_t mask = umask(0);
+    const bool is_made = mkdir(path.c_str(), mode) == 0;
+    umask(mask);
+    return is_made;
+  };
+  if (make_unmasked()) return;
+  if (errno == ENOENT && parent_path(path) != path) {
     make_folder(parent_path(path), mode);
-    result = mkdir(path.c_str(), mode);
-  }
-  if (result == 0) {
-    if ((mode & 077) != 0) chmod(path.c_str(), mode);  // The umask may have taken these bits.
-    return;
+    if (make_unmasked()) return;
   }
   if (errno == EEXIST) {
     if (const auto info = file_info(path); info && info->is_folder()) return;
@@ -165,6 +169,18 @@ bool remove_file(const std::string& path) { return unlink(path.c_str()) == 0 || 
 namespace {
 
 // Works from descriptors, so that no depth is too long and no link swapped in is followed.
+void for_each_entry(int parent, const char* name,
+                    const std::function<void(int folder, const dirent& entry)>& visit) {
+  Fd fd(openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(fd ? fdopendir(fd.get()) : nullptr, closedir);
+  if (!folder) return;
+  const int folder_fd = fd.release();
+  while (const dirent* entry = readdir(folder.get())) {
+    const std::string_view child = entry->d_name;
+    if (child != "." && child != "..") visit(folder_fd, *entry);
+  }
+}
+
 bool remove_entry(int parent, const char* name) {
   if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) return true;
   if (errno != EISDIR) return false;
@@ -172,14 +188,22 @@ bool remove_entry(int parent, const char* name) {
   if (faccessat(parent, name, R_OK | W_OK | X_OK, 0) != 0) {
     fchmodat(parent, name, 0700, AT_SYMLINK_NOFOLLOW);
   }
-  const int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-  if (fd < 0) return false;
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(fdopendir(fd), closedir);
-  while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
-    const std::string_view child = entry->d_name;
-    if (child != "." && child != "..") remove_entry(fd, entry->d_name);
-  }
+  for_each_entry(parent, name,
+                 [](int folder, const dirent& entry) { remove_entry(folder, entry.d_name); });
   return unlinkat(parent, name, AT_REMOVEDIR) == 0;
+}
+
+std::uint64_t entry_size(int parent, const char* name, unsigned char type) {
+  if (type != DT_DIR) {
+    struct stat status{};
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0) return 0;
+    if (!S_ISDIR(status.st_mode)) return status.st_size;
+  }
+  std::uint64_t total = 0;
+  for_each_entry(parent, name, [&](int folder, const dirent& entry) {
+    total += entry_size(folder, entry.d_name, entry.d_type);
+  });
+  return total;
 }
 
 }  // namespace
@@ -187,13 +211,7 @@ bool remove_entry(int parent, const char* name) {
 bool remove_tree(const std::string& path) { return remove_entry(AT_FDCWD, path.c_str()); }
 
 std::uint64_t tree_size(const std::string& path) {
-  const std::optional<FileInfo> info = file_info(path, Links::keep);
-  if (!info) return 0;
-  if (!info->is_folder()) return info->size;
-  if (access(path.c_str(), R_OK | X_OK) != 0) return 0;
-  std::uint64_t total = 0;
-  for (const std::string& name : list_folder(path)) total += tree_size(join_path(path, name));
-  return total;
+  return entry_size(AT_FDCWD, path.c_str(), DT_UNKNOWN);
 }
 
 void copy_tree(const std::string& from, const std::string& to) {
