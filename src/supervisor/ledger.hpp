@@ -20,6 +20,7 @@ class Ledger {
   void all_or_nothing(const std::function<void()>& change);
   // For a job that has been purged.
   void close() { is_closed_ = true; }
+  [[nodiscard]] bool is_closed() const { return is_closed_; }
 
   // Why the last commit failed, or "".
   [[nodiscard]] const std::string& fault() const { return fault_; }

@@ -71,7 +71,7 @@ void Supervisor::serve() {
     callers_.forget_those_who_left();
     loop_.turn();
   }
-  if (context_.is_data_dir_gone || is_purged_) return;
+  if (context_.is_data_dir_gone || ledger_.is_closed()) return;
   if (job_.verdict) logging_failure([this] { housekeeping::after_job(store_, job_.id); });
   if (job_.verdict || !job_.exists()) os::remove_tree(arguments_.data_dir.job_folder(job_.id));
 }
@@ -175,7 +175,7 @@ void Supervisor::set_timers() {
 }
 
 void Supervisor::wrap_up() {
-  if (!job_.verdict || is_purged_) return;
+  if (!job_.verdict || ledger_.is_closed()) return;
   const store::DataDir& data_dir = arguments_.data_dir;
   if (!job_.is_wrapped_up) {
     report_fault_.clear();
@@ -195,7 +195,6 @@ void Supervisor::wrap_up() {
   try {
     housekeeping::purge(store_, job_.id);
     ledger_.close();
-    is_purged_ = true;
   } catch (const std::exception& error) {
     report_fault_ = std::string("cannot purge the job: ") + error.what();
   }
@@ -218,7 +217,7 @@ control::Progress Supervisor::progress() const {
 
 bool Supervisor::is_done() const {
   if (awaits_first_request_ || runs_.is_sweeping()) return false;
-  if (is_purged_ || (context_.is_data_dir_gone && !job_.needs_supervisor())) return true;
+  if (ledger_.is_closed() || (context_.is_data_dir_gone && !job_.needs_supervisor())) return true;
   if (job_.exists() && !job_.verdict && scheduler::is_suspended(job_)) return true;
   // A verdict that is not stored yet would be lost.
   const bool is_unstored = job_.exists() && !ledger_.fault().empty();

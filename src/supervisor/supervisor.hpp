@@ -69,7 +69,6 @@ class Supervisor {
 
   bool awaits_first_request_ = false;  // The command that started this supervisor has yet to speak.
   bool has_rebooted_ = false;          // And the rules have yet to be told.
-  bool is_purged_ = false;
   bool has_catalog_change_ = false;
   std::string report_fault_;
 };
