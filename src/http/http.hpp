@@ -54,6 +54,7 @@ struct Request {
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(30);
   std::chrono::seconds stall_timeout{0};
 
+  // Up to ten. Another server gets neither the headers nor the URL's credentials.
   bool follow_redirects = false;
   bool use_proxy = false;  // The environment's, and never for loopback.
   Tls tls;
@@ -72,11 +73,15 @@ class Error : public std::runtime_error {
  public:
   enum class Kind { connect, timeout, other };
 
-  Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+  Error(Kind kind, const std::string& call, const std::string& cause)
+      : std::runtime_error(call + ": " + cause), kind_(kind), cause_start_(call.size() + 2) {}
   [[nodiscard]] Kind kind() const { return kind_; }
+  // The message without the request's name.
+  [[nodiscard]] std::string_view cause() const { return what() + cause_start_; }
 
  private:
   Kind kind_;
+  std::size_t cause_start_;
 };
 
 class Cancelled : public std::runtime_error {

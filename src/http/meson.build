@@ -1,4 +1,5 @@
 parts += {'http': files(
+  'send.cpp',
   'transfer.cpp',
   'upgrade.cpp',
   'url.cpp',

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <strings.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
@@ -17,13 +16,9 @@
 namespace http {
 namespace {
 
-constexpr long max_redirects = 10;
-
 const Header* find_header(const std::vector<Header>& headers, std::string_view name) {
-  const auto found = std::find_if(headers.begin(), headers.end(), [&](const Header& header) {
-    return header.name.size() == name.size() &&
-           strncasecmp(header.name.data(), name.data(), name.size()) == 0;
-  });
+  const auto found = std::ranges::find_if(
+      headers, [&](const Header& header) { return equals_in_any_case(header.name, name); });
   return found == headers.end() ? nullptr : &*found;
 }
 
@@ -66,8 +61,8 @@ bool is_readable(int descriptor) {
 
 void fail(const Request& request, Error::Kind kind, std::string_view cause) {
   const std::string via = request.unix_socket.empty() ? "" : " on " + request.unix_socket;
-  throw Error(kind, jobspec::printable(fmt::format("{} {}{}: {}", request.method,
-                                                   without_secrets(request.url), via, cause)));
+  const std::string call = fmt::format("{} {}{}", request.method, without_secrets(request.url), via);
+  throw Error(kind, jobspec::printable(call), jobspec::printable(cause));
 }
 
 void read_head_line(std::string_view line, Response& response) {
@@ -85,7 +80,11 @@ std::string Response::header(std::string_view name) const {
   return found == nullptr ? "" : found->value;
 }
 
-Response send(const Request& request) { return Transfer(request).exchange(); }
+bool is_followed(const Request& request, const Response& head) {
+  constexpr int redirects[] = {301, 302, 303, 307, 308};
+  return request.follow_redirects && std::ranges::count(redirects, head.status) > 0 &&
+         !head.header("Location").empty();
+}
 
 Transfer::Transfer(const Request& request)
     : request_(request), multi_(curl().multi_init()), easy_(curl().easy_init()) {
@@ -141,10 +140,12 @@ void Transfer::append(List& list, const std::string& line) {
 }
 
 void Transfer::set_route() {
+  // libcurl speaks many more, and guesses one for a URL that names none.
+  if (const std::string scheme = split_url(request_.url).scheme;
+      !equals_in_any_case(scheme, "http") && !equals_in_any_case(scheme, "https")) {
+    fail(request_, Error::Kind::other, "only http and https are spoken");
+  }
   set(CURLOPT_URL, request_.url.c_str());
-  set(CURLOPT_PROTOCOLS_STR, "http,https");  // This binds redirects too.
-  set(CURLOPT_FOLLOWLOCATION, request_.follow_redirects ? 1L : 0L);
-  set(CURLOPT_MAXREDIRS, max_redirects);
   set(CURLOPT_OPENSOCKETFUNCTION, &open_socket);
   set_text(CURLOPT_UNIX_SOCKET_PATH, request_.unix_socket);
   if (request_.use_proxy) {
@@ -178,7 +179,7 @@ void Transfer::set_tls() {
 
 void Transfer::set_content() {
   const std::string& method = request_.method;
-  if (method != "GET") set_text(CURLOPT_CUSTOMREQUEST, method);
+  set_text(CURLOPT_CUSTOMREQUEST, method);
   if (!request_.upload_file.empty()) {
     upload_.reset(std::fopen(request_.upload_file.c_str(), "rbe"));
     struct stat file{};
@@ -187,14 +188,12 @@ void Transfer::set_content() {
       fail(request_, Error::Kind::other,
            fmt::format("cannot read {}: {}", request_.upload_file, cause));
     }
-    set_text(CURLOPT_CUSTOMREQUEST, method);
     set(CURLOPT_UPLOAD, 1L);
     set(CURLOPT_READDATA, upload_.get());
     set(CURLOPT_INFILESIZE_LARGE, curl_off_t{S_ISREG(file.st_mode) ? file.st_size : -1});
   } else if (method == "HEAD") {
     set(CURLOPT_NOBODY, 1L);
   } else if (!request_.body.empty() || method == "POST" || method == "PUT") {
-    set_text(CURLOPT_CUSTOMREQUEST, method);
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
     set(CURLOPT_POSTFIELDS, request_.body.data());
   }
@@ -251,9 +250,13 @@ void Transfer::set_callbacks() {
 }
 
 bool Transfer::receive(std::string_view data) {
+  if (is_followed(request_, response_)) {
+    has_had_enough_ = true;
+    return false;
+  }
   if (request_.on_data) {
-    ended_by_sink_ = !request_.on_data(response_, data);
-    return !ended_by_sink_;
+    has_had_enough_ = !request_.on_data(response_, data);
+    return !has_had_enough_;
   }
   if (response_.body.size() + data.size() > request_.max_body_bytes) {
     fail(request_, Error::Kind::other,
@@ -266,7 +269,7 @@ bool Transfer::receive(std::string_view data) {
 void Transfer::run() {
   const CURLcode result = wait_for_result();
   if (thrown_) std::rethrow_exception(thrown_);
-  if (result != CURLE_OK && !ended_by_sink_) fail(request_, kind_of(result), explain(result));
+  if (result != CURLE_OK && !has_had_enough_) fail(request_, kind_of(result), explain(result));
 }
 
 CURLcode Transfer::wait_for_result() {

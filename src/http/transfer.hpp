@@ -16,7 +16,10 @@ namespace http {
 // Takes one line of a response's head. A status line starts the response afresh.
 void read_head_line(std::string_view line, Response& response);
 
-// One request in libcurl's hands. Use it once.
+// Whether the response is a redirect, and the request asks to follow it.
+[[nodiscard]] bool is_followed(const Request& request, const Response& head);
+
+// One request in libcurl's hands, with no redirects. Use it once.
 class Transfer {
  public:
   explicit Transfer(const Request& request);
@@ -61,7 +64,7 @@ class Transfer {
 
   const Request& request_;
   Response response_;
-  bool ended_by_sink_ = false;
+  bool has_had_enough_ = false;
   std::exception_ptr thrown_;
   std::array<char, CURL_ERROR_SIZE> detail_{};
   List headers_;

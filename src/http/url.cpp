@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 
@@ -17,6 +18,23 @@ std::string cut_after(std::string_view& text, char separator) {
   std::string rest(text.substr(at + 1));
   text = text.substr(0, at);
   return rest;
+}
+
+bool is_secure(const Url& url) { return equals_in_any_case(url.scheme, "https"); }
+
+std::string port_of(const Url& url) {
+  if (!url.port.empty()) return url.port;
+  return is_secure(url) ? "443" : "80";
+}
+
+template <class IsKept>
+std::string escape_unless(const IsKept& is_kept, std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    escaped += is_kept(byte) ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+  }
+  return escaped;
 }
 
 }  // namespace
@@ -57,6 +75,31 @@ Url split_url(std::string_view text) {
   return url;
 }
 
+// libcurl takes the "." and ".." out of a path.
+Url resolve(const Url& base, std::string_view location) {
+  const std::string text =
+      escape_unless([](unsigned char byte) { return byte > ' ' && byte <= '~'; }, location);
+  if (text.starts_with("//")) return split_url(base.scheme + ":" + text);
+  if (const auto mark = text.find("://"); mark < text.find_first_of("/?#")) return split_url(text);
+
+  const std::string folder = base.path.substr(0, base.path.rfind('/'));
+  const std::string start = text.starts_with('/') ? "" : text.starts_with('?') ? base.path : folder + "/";
+  Url server = base;
+  server.path = server.query = "";
+  return split_url(server.text() + start + text);
+}
+
+bool is_same_server(const Url& from, const Url& to) {
+  if (!equals_in_any_case(from.host, to.host)) return false;
+  if (is_secure(from) == is_secure(to)) return port_of(from) == port_of(to);
+  return is_secure(to) && port_of(from) == "80" && port_of(to) == "443";
+}
+
+bool equals_in_any_case(std::string_view one, std::string_view other) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return std::ranges::equal(one, other, {}, lower, lower);
+}
+
 std::string without_secrets(std::string_view url) {
   Url shown = split_url(url);
   shown.credentials.clear();
@@ -65,16 +108,10 @@ std::string without_secrets(std::string_view url) {
 }
 
 std::string escape(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (std::isalnum(byte) != 0 || std::string_view("-._~").find(letter) != std::string::npos) {
-      escaped += letter;
-    } else {
-      escaped += fmt::format("%{:02X}", byte);
-    }
-  }
-  return escaped;
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '-' || byte == '.' || byte == '_' || byte == '~';
+  };
+  return escape_unless(is_plain, text);
 }
 
 std::string unescape(std::string_view text) {

@@ -21,4 +21,13 @@ struct Url {
 // Drops the fragment.
 [[nodiscard]] Url split_url(std::string_view text);
 
+// Where a Location header leads from `base`. It may be relative, and may hold spaces.
+[[nodiscard]] Url resolve(const Url& base, std::string_view location);
+
+// Whether what is meant for `from` may be told to `to`: the same scheme, host and port, or the
+// host's https port after its http one.
+[[nodiscard]] bool is_same_server(const Url& from, const Url& to);
+
+[[nodiscard]] bool equals_in_any_case(std::string_view one, std::string_view other);
+
 }  // namespace http

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "http/url.hpp"
 #include "test_server.hpp"
 
 namespace {
@@ -13,6 +14,10 @@ std::string echo(const std::string& request) { return TestServer::reply(request)
 
 TestServer::Handler always(const std::string& response) {
   return [response](const std::string&) { return response; };
+}
+
+std::string redirect(const std::string& status, const std::string& place) {
+  return TestServer::reply("moved", status + " Moved\r\nLocation: " + place);
 }
 
 bool has(const std::string& text, const std::string& part) {
@@ -61,8 +66,8 @@ TEST_CASE("a file is uploaded as the body") {
 
 TEST_CASE("redirects are followed only when asked, and only to http") {
   const TestServer server([](const std::string& request) {
-    if (has(request, "/old")) return TestServer::reply("moved", "302 Found\r\nLocation: /new");
-    if (has(request, "/file")) return TestServer::reply("", "302 Found\r\nLocation: file:///none");
+    if (has(request, "/old")) return redirect("302", "/new");
+    if (has(request, "/file")) return redirect("302", "file:///none");
     return TestServer::reply("new");
   });
   CHECK(http::send({.url = server.url("/old")}).status == 302);
@@ -70,7 +75,70 @@ TEST_CASE("redirects are followed only when asked, and only to http") {
   CHECK(followed.body == "new");
   CHECK(followed.header("Location") == "");
   CHECK_THROWS_WITH((void)http::send({.url = server.url("/file"), .follow_redirects = true}),
-                    doctest::Contains("Protocol \"file\""));
+                    doctest::Contains("only http and https"));
+}
+
+TEST_CASE("a redirect to another server takes no headers or credentials along") {
+  const TestServer other(echo);
+  const TestServer server([&](const std::string& request) {
+    if (has(request, "/away")) return redirect("302", other.url("/"));
+    return has(request, "/near") ? redirect("302", "/here") : echo(request);
+  });
+  const auto seen_after = [&](const std::string& path) {
+    return http::send({.url = server.url(path, "me:pw@"),
+                       .headers = {{"Private-Token", "t"}},
+                       .follow_redirects = true})
+        .body;
+  };
+  CHECK(has(seen_after("/near"), "Private-Token: t"));
+  CHECK(has(seen_after("/near"), "Authorization"));
+  CHECK(seen_after("/away").starts_with("GET / "));
+  CHECK_FALSE(has(seen_after("/away"), "Private-Token"));
+  CHECK_FALSE(has(seen_after("/away"), "Authorization"));
+}
+
+TEST_CASE("only 307 and 308 repeat a method and its body") {
+  const TestServer server([](const std::string& request) {
+    return has(request, "/new") ? echo(request) : redirect(request.substr(6, 3), "/new");
+  });
+  for (const std::string status : {"301", "302", "303", "307", "308"}) {
+    const std::string seen =
+        http::send({.method = "POST", .url = server.url("/" + status), .body = "hello", .follow_redirects = true})
+            .body;
+    const bool repeats = status >= "307";
+    CHECK(seen.starts_with(repeats ? "POST /new" : "GET /new"));
+    CHECK(seen.ends_with("hello") == repeats);
+  }
+}
+
+TEST_CASE("a sink hears nothing of a redirect, and a circle of them ends") {
+  const TestServer server(always(redirect("302", "/again")));
+  http::Request request{.url = server.url("/"), .follow_redirects = true};
+  request.on_data = [](const auto&, auto) -> bool { throw std::logic_error("heard"); };
+  CHECK_THROWS_WITH((void)http::send(request), doctest::Contains("more than 10 redirects"));
+}
+
+TEST_CASE("a location is read from where the request went") {
+  const auto place = [](const char* location) {
+    return http::resolve(http::split_url("https://me@a.test:8/b/c?q"), location).text();
+  };
+  CHECK(place("http://x.test/y?z#part") == "http://x.test/y?z");
+  CHECK(place("//x.test/y") == "https://x.test/y");
+  CHECK(place("/y?to=http://x.test") == "https://me@a.test:8/y?to=http://x.test");
+  CHECK(place("/web/http://x.test") == "https://me@a.test:8/web/http://x.test");
+  CHECK(place("my é%20") == "https://me@a.test:8/b/my%20%C3%A9%20");
+  CHECK(place("?z") == "https://me@a.test:8/b/c?z");
+}
+
+TEST_CASE("a server is the same by scheme, host and port, or after a step up to https") {
+  const auto is_same = [](const char* from, const char* to) {
+    return http::is_same_server(http::split_url(from), http::split_url(to));
+  };
+  CHECK(is_same("https://a.test/x", "https://A.test:443/y"));
+  CHECK(is_same("http://a.test", "https://a.test"));
+  CHECK_FALSE(is_same("https://a.test", "http://a.test"));
+  CHECK_FALSE(is_same("https://a.test", "https://a.test:8443"));
+  CHECK_FALSE(is_same("https://a.test", "https://b.a.test"));
 }
 
 TEST_CASE("loopback never goes through a proxy") {

@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "http/transfer.hpp"
+#include "http/url.hpp"
+
+// Redirects are followed here. libcurl would pass any header but Authorization and Cookie on to
+// another server, and would repeat a method that was set by name, without its body.
+namespace http {
+namespace {
+
+constexpr int max_redirects = 10;
+
+Request redirected(Request request, const Response& redirect) {
+  const Url from = split_url(request.url);
+  Url to = resolve(from, redirect.header("Location"));
+  if (!is_same_server(from, to)) {
+    request.headers.clear();
+    request.tls.server_name.clear();
+  } else if (to.credentials.empty()) {
+    to.credentials = from.credentials;
+  }
+  request.url = to.text();
+
+  const bool keeps_method = redirect.status == 307 || redirect.status == 308;
+  if (!keeps_method && request.method != "HEAD") {
+    request.method = "GET";
+    request.body.clear();
+    request.upload_file.clear();
+  }
+  return request;
+}
+
+}  // namespace
+
+Response send(const Request& request) {
+  using std::chrono::milliseconds;
+  const auto began = std::chrono::steady_clock::now();
+  Response response = Transfer(request).exchange();
+  std::optional<Request> latest;
+  for (int count = 0; is_followed(request, response); ++count) {
+    if (count == max_redirects) {
+      fail(request, Error::Kind::other, fmt::format("more than {} redirects", max_redirects));
+    }
+    latest = redirected(latest.value_or(request), response);
+    if (request.timeout.count() > 0) {
+      const auto left = request.timeout - (std::chrono::steady_clock::now() - began);
+      latest->timeout = std::max(std::chrono::ceil<milliseconds>(left), milliseconds(1));
+    }
+    response = Transfer(*latest).exchange();
+  }
+  return response;
+}
+
+}  // namespace http
