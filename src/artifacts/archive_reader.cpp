@@ -27,7 +27,8 @@ struct Libarchive {
       find<decltype(archive_read_open_filename)>("archive_read_open_filename");
   decltype(archive_read_next_header)* next =
       find<decltype(archive_read_next_header)>("archive_read_next_header");
-  decltype(archive_read_data)* data = find<decltype(archive_read_data)>("archive_read_data");
+  decltype(archive_read_data_block)* block =
+      find<decltype(archive_read_data_block)>("archive_read_data_block");
   Step* filter_count = find<Step>("archive_filter_count");
   decltype(archive_error_string)* error =
       find<decltype(archive_error_string)>("archive_error_string");
@@ -35,6 +36,7 @@ struct Libarchive {
   Text* symlink = find<Text>("archive_entry_symlink");
   Text* hard_link = find<Text>("archive_entry_hardlink");
   decltype(archive_entry_mode)* mode = find<decltype(archive_entry_mode)>("archive_entry_mode");
+  decltype(archive_entry_size)* size = find<decltype(archive_entry_size)>("archive_entry_size");
   decltype(archive_entry_mtime)* modified =
       find<decltype(archive_entry_mtime)>("archive_entry_mtime");
 
@@ -56,6 +58,7 @@ ArchiveEntry describe_entry(archive_entry* header) {
   ArchiveEntry entry{.path = text_or_blank(libarchive().path(header)),
                      .target = text_or_blank(libarchive().hard_link(header)),
                      .mode = mode & 0777,
+                     .size = static_cast<std::uint64_t>(libarchive().size(header)),
                      .modified = libarchive().modified(header)};
   if (!entry.target.empty()) {
     entry.kind = Kind::hard_link;
@@ -99,10 +102,14 @@ std::optional<ArchiveEntry> ArchiveReader::next() {
   return describe_entry(header);
 }
 
-std::string_view ArchiveReader::read(std::span<char> buffer) {
-  const la_ssize_t size = libarchive().data(archive_.get(), buffer.data(), buffer.size());
-  if (size < 0) fail();
-  return {buffer.data(), static_cast<std::size_t>(size)};
+std::optional<ArchivePiece> ArchiveReader::read() {
+  const void* bytes = nullptr;
+  std::size_t size = 0;
+  la_int64_t offset = 0;
+  const int result = libarchive().block(archive_.get(), &bytes, &size, &offset);
+  if (result == ARCHIVE_EOF) return std::nullopt;
+  if (result != ARCHIVE_OK) fail();  // A zip file's wrong checksum is only a warning.
+  return ArchivePiece{static_cast<std::uint64_t>(offset), {static_cast<const char*>(bytes), size}};
 }
 
 void ArchiveReader::fail() const {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <clocale>
+#include <cstdint>
 #include <ctime>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include "artifacts/source.hpp"
@@ -21,7 +22,14 @@ struct ArchiveEntry {
   std::string path;
   std::string target;  // Of a link.
   unsigned mode = 0;
+  std::uint64_t size = 0;  // 0 if the archive does not say.
   std::time_t modified = 0;
+};
+
+// A sparse file has holes between its pieces, and perhaps after the last.
+struct ArchivePiece {
+  std::uint64_t offset = 0;
+  std::string_view bytes;  // Valid until the next read.
 };
 
 // Reads through libarchive, which is loaded on first use. A damaged archive throws.
@@ -31,7 +39,7 @@ class ArchiveReader {
 
   [[nodiscard]] std::optional<ArchiveEntry> next();
   // More of the current entry's data; none at its end.
-  [[nodiscard]] std::string_view read(std::span<char> buffer);
+  [[nodiscard]] std::optional<ArchivePiece> read();
 
  private:
   [[noreturn]] void fail() const;

@@ -41,8 +41,7 @@ std::string gather(const Source& source, const Staging& staging, const Context& 
   if (source.is_git) {
     clone(source, tree, context);
   } else if (source.packing == Packing::none) {
-    download(source, os::join_path(tree, source.mode == Mode::file ? "file" : source.file_name),
-             context);
+    download(source, os::join_path(tree, source.file_name), context);
   } else {
     download(source, staging.path("archive"), context);
     unpack(source, staging.path("archive"), tree, context);

@@ -34,8 +34,8 @@ Checksum read_checksum(std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::string bytes = jobspec::hex_decode(text.substr(colon + 1)).value_or("");
   for (const auto& [name, size] : sizes) {
-    if (bytes.size() != size || (colon != std::string::npos && text.substr(0, colon) != name))
-      continue;
+    const bool names_another = colon != std::string::npos && text.substr(0, colon) != name;
+    if (bytes.size() != size || names_another) continue;
     if (const auto algorithm = jobspec::hash_algorithm(name)) return {*algorithm, bytes};
   }
   throw Permanent(

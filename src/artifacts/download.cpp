@@ -44,7 +44,7 @@ http::Request request_for(const std::string& url, const Source& source, const Co
                                 .ca_file = setting(context, "SSL_CERT_FILE"),
                                 .ca_path = setting(context, "SSL_CERT_DIR")}};
   // Headers are often credentials, and the list of checksums may lie with somebody else.
-  if (http::split_url(url).host_and_port() == http::split_url(source.url).host_and_port()) {
+  if (http::is_same_server(http::split_url(source.url), http::split_url(url))) {
     for (const auto& [name, value] : source.headers) request.headers.push_back({name, value});
   }
   return request;
@@ -88,8 +88,9 @@ void download(const Source& source, const std::string& path, const Context& cont
   request.on_data = [&](const http::Response& head, std::string_view data) {
     if (!head.ok()) return false;
     size += data.size();
-    if (size > context.limits.bytes)
+    if (size > context.limits.bytes) {
       throw Permanent("it is over " + mebibytes(context.limits.bytes));
+    }
     if (!os::write_all(file.get(), data)) os::throw_errno("cannot write the download");
     if (digest) digest->update(data);
     return true;
@@ -98,8 +99,9 @@ void download(const Source& source, const std::string& path, const Context& cont
     progress.tell([&] { return describe_download(state); });
   };
   const http::Response response = http::send(request);
-  if (!response.ok())
+  if (!response.ok()) {
     throw std::runtime_error(fmt::format("bad response code: {}", response.status));
+  }
   if (wanted && digest) check_checksum(*wanted, digest->finish());
 }
 

@@ -82,8 +82,9 @@ void Folder::move_in(const std::string& path, const std::string& name) const {
 }
 
 void Folder::move_contents_in(const std::string& folder) const {
-  for (const std::string& name : os::list_folder(folder))
+  for (const std::string& name : os::list_folder(folder)) {
     move_in(os::join_path(folder, name), name);
+  }
 }
 
 }  // namespace artifacts

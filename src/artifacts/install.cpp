@@ -77,8 +77,9 @@ jobspec::Strings route_to(const std::string& destination, const Context& context
   const std::string real = os::join_path(os::real_path(existing).value_or(existing), rest);
   const std::string root =
       os::join_path(os::real_path(context.alloc_folder).value_or(context.alloc_folder), "");
-  if (!real.starts_with(root))
+  if (!real.starts_with(root)) {
     throw Permanent("the destination is outside the allocation's folder");
+  }
   return steps_within(real.substr(root.size()));
 }
 

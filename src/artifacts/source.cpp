@@ -146,8 +146,9 @@ Packing packing_of(const std::string& option, std::string_view file_name) {
   if (option == "false" || option == "0") return Packing::none;
   const bool guesses = option.empty() || option == "true" || option == "1";
   for (const auto& [ending, packing] : packings) {
-    if (guesses ? file_name.ends_with(fmt::format(".{}", ending)) : option == ending)
+    if (guesses ? file_name.ends_with(fmt::format(".{}", ending)) : option == ending) {
       return packing;
+    }
   }
   if (guesses) return Packing::none;
   throw Permanent("\"archive\" must be false, or an ending such as tar.gz or zip");
@@ -159,8 +160,7 @@ void check_download_fits(const Source& source) {
     throw Permanent("only an archive or a git repository can give a folder");
   }
   const std::string& name = source.file_name;
-  if (source.mode == Mode::any &&
-      (name.empty() || name == "." || name == ".." || name.find('/') != nowhere)) {
+  if (name.empty() || name == "." || name == ".." || name.find('/') != nowhere) {
     throw Permanent("the source has no file name: set the \"filename\" option, or mode = \"file\"");
   }
 }
@@ -176,6 +176,7 @@ void read_http_options(Source& source, Query& query) {
     source.file_name = source.file_name.substr(0, source.file_name.rfind('.'));
   }
   if (const std::string name = query.take("filename"); !name.empty()) source.file_name = name;
+  if (source.mode == Mode::file) source.file_name = "file";  // The destination names it.
 
   const std::string checksum(jobspec::trim(query.take("checksum")));
   if (checksum.starts_with("file:")) {

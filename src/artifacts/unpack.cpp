@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include "artifacts/archive_reader.hpp"
 #include "artifacts/folder.hpp"
@@ -55,6 +55,8 @@ class Unpacker {
   void write_link(const ArchiveEntry& entry) const {
     const auto [folder, name] = place_of(entry.path);
     if (entry.kind == ArchiveEntry::Kind::symlink) return folder.make_symlink(name, entry.target);
+    // tar stores a file that it is given twice as a link to itself.
+    if (steps_within(entry.target) == steps_within(entry.path)) return;
     const auto [other, original] = place_of(entry.target);
     folder.make_hard_link(name, other, original);
   }
@@ -62,23 +64,36 @@ class Unpacker {
   void write_file(const ArchiveEntry& entry) {
     const auto [folder, name] = place_of(entry.path);
     const os::Fd file = folder.make_file(name, entry.mode == 0 ? 0644 : entry.mode);
-    for (std::string_view data; !(data = reader_.read(buffer_)).empty();) {
-      count(data.size());
-      if (!os::write_all(file.get(), data))
-        os::throw_errno("cannot write " + jobspec::printable(name));
+    const std::string failure = "cannot write " + jobspec::printable(name);
+    std::uint64_t size = 0;
+    const auto skip_to = [&](std::uint64_t offset) {
+      if (offset <= size) return;
+      count(offset - size);
+      size = offset;
+      const auto end = static_cast<off_t>(offset);
+      if (ftruncate(file.get(), end) != 0 || lseek(file.get(), end, SEEK_SET) < 0) {
+        os::throw_errno(failure);
+      }
+    };
+    while (const std::optional<ArchivePiece> piece = reader_.read()) {
+      skip_to(piece->offset);
+      count(piece->bytes.size());
+      size += piece->bytes.size();
+      if (!os::write_all(file.get(), piece->bytes)) os::throw_errno(failure);
     }
+    skip_to(entry.size);
     // Build tools compare these.
     const std::array<timespec, 2> times{{{.tv_nsec = UTIME_NOW}, {.tv_sec = entry.modified}}};
     if (entry.modified > 0) futimens(file.get(), times.data());
   }
 
-  void count(std::size_t bytes) {
-    written_ += bytes;
-    if (written_ > allowance_) {
+  void count(std::uint64_t bytes) {
+    if (bytes > allowance_ - written_) {
       throw Permanent(fmt::format(
           "the archive unpacks to over {}; to keep it packed, set the option archive = false",
           mebibytes(allowance_)));
     }
+    written_ += bytes;
     progress_.tell([this] { return "Unpacked " + mebibytes(written_); });
   }
 
@@ -87,7 +102,6 @@ class Unpacker {
   std::uint64_t allowance_;
   const Context& context_;
   Progress progress_{context_};
-  std::vector<char> buffer_ = std::vector<char>(1 << 16);
   std::uint64_t written_ = 0;
   std::uint64_t entries_ = 0;
 };
@@ -99,9 +113,8 @@ void unpack(const Source& source, const std::string& archive, const std::string&
   ArchiveReader reader(archive, source.packing);
   Unpacker unpacker(reader, folder, allowance_for(archive, context.limits), context);
   while (auto entry = reader.next()) {
-    if (source.packing == Packing::compressed_file && source.mode != Mode::file) {
-      entry->path = source.file_name;
-    }
+    // Not the name in gzip's header, which may be any path.
+    if (source.packing == Packing::compressed_file) entry->path = source.file_name;
     unpacker.write(*entry);
   }
 }

@@ -110,6 +110,16 @@ def test_a_zip_file_keeps_its_names_and_modes(runner, site):
     check_prints(run(runner, {"source": f"{site.url}/a.zip"}, "bin/café"), "zipped")
 
 
+def test_a_zip_file_with_a_changed_byte_is_refused(runner, site):
+    packed = site.folder / "a.zip"
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("a.txt", "hello")
+    packed.write_bytes(packed.read_bytes().replace(b"hello", b"jello"))
+    done = run(runner, {"source": f"{site.url}/a.zip"})
+    assert done.returncode == 2
+    assert "bad CRC" in done.stderr
+
+
 def test_a_template_can_come_from_an_artifact(runner, site):
     (site.folder / "a.tpl").write_text("{{ multiply 6 7 }}!")
     template = {"source": "local/a.tpl", "destination": "local/a.txt"}

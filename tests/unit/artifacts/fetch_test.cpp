@@ -175,6 +175,25 @@ TEST_CASE_FIXTURE(Site, "an archive is merged into its destination, with modes a
   CHECK((os::file_info(local("bin/run")).value_or(os::FileInfo{}).mode & 07777) == 0755);
 }
 
+TEST_CASE_FIXTURE(Site, "a sparse file keeps its holes, also at its end") {
+  shell(R"(truncate -s 1M hole; yes | head -c 65536 > tail; truncate -s 1M tail
+           printf end | dd of=head bs=1 seek=100000 status=none
+           tar --sparse -cf www/a.tar hole tail head)");
+  CHECK(fetch({.source = server.url("/a.tar")}) == "ok");
+  for (const char* name : {"hole", "tail", "head"}) {
+    CAPTURE(name);
+    CHECK((os::read_file(local(name)) == os::read_file(path(name))));
+  }
+  context.limits.bytes = 500'000;
+  CHECK(fetch({.source = server.url("/a.tar")}).starts_with("permanent: the archive unpacks"));
+}
+
+TEST_CASE_FIXTURE(Site, "a file that is in an archive twice is unpacked") {
+  shell("mkdir d; printf x > d/a; tar -cf www/a.tar d d/a");
+  CHECK(fetch({.source = server.url("/a.tar")}) == "ok");
+  CHECK(os::read_file(local("d/a")) == "x");
+}
+
 TEST_CASE_FIXTURE(Site, "part of an archive can be chosen") {
   const std::string url = publish("a.tar", member("app-1/a", "A") + member("app-1/sub/b", "B"));
   CHECK(fetch({.source = url + "//nope"}) == "permanent: it has no \"nope\"");
