@@ -6,6 +6,7 @@
 
 #include "drivers/docker/command.hpp"
 #include "drivers/docker/container.hpp"
+#include "drivers/docker/group_network.hpp"
 #include "drivers/docker/image.hpp"
 #include "drivers/docker/network.hpp"
 #include "drivers/docker/run.hpp"

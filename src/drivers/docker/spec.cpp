@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "drivers/docker/container.hpp"
-#include "drivers/docker/image.hpp"
+#include "drivers/docker/image_name.hpp"
 #include "drivers/docker/mounts.hpp"
 #include "drivers/docker/network.hpp"
 #include "drivers/driver.hpp"

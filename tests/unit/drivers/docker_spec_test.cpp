@@ -4,8 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "drivers/docker/image.hpp"
+#include "drivers/docker/image_name.hpp"
 #include "drivers/docker/spec.hpp"
+#include "drivers/driver.hpp"
 #include "jobspec/schema/blocks.hpp"
 #include "os/files.hpp"
 
