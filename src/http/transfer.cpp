@@ -61,7 +61,8 @@ bool is_readable(int descriptor) {
 
 void fail(const Request& request, Error::Kind kind, std::string_view cause) {
   const std::string via = request.unix_socket.empty() ? "" : " on " + request.unix_socket;
-  const std::string call = fmt::format("{} {}{}", request.method, without_secrets(request.url), via);
+  const std::string call =
+      fmt::format("{} {}{}", request.method, without_secrets(request.url), via);
   throw Error(kind, jobspec::printable(call), jobspec::printable(cause));
 }
 
@@ -293,7 +294,7 @@ std::string Transfer::explain(CURLcode result) const {
   long cause = 0;
   curl().getinfo(easy_.get(), CURLINFO_OS_ERRNO, &cause);
   if (result == CURLE_COULDNT_CONNECT && cause != 0) {
-    return "cannot connect: " + std::generic_category().message(static_cast<int>(cause));
+    return std::generic_category().message(static_cast<int>(cause));
   }
   return detail_[0] != '\0' ? detail_.data() : curl().strerror(result);
 }

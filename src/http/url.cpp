@@ -83,7 +83,9 @@ Url resolve(const Url& base, std::string_view location) {
   if (const auto mark = text.find("://"); mark < text.find_first_of("/?#")) return split_url(text);
 
   const std::string folder = base.path.substr(0, base.path.rfind('/'));
-  const std::string start = text.starts_with('/') ? "" : text.starts_with('?') ? base.path : folder + "/";
+  const std::string start = text.starts_with('/')   ? ""
+                            : text.starts_with('?') ? base.path
+                                                    : folder + "/";
   Url server = base;
   server.path = server.query = "";
   return split_url(server.text() + start + text);

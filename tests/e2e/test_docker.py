@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import pty
+import re
 import signal
 import socket
 import termios
@@ -158,6 +159,14 @@ def test_the_summary_suggests_init_for_a_container_that_ignores_its_stop(runner)
     assert "init = true" in done.stderr
 
 
+def test_a_container_that_floods_its_output_can_be_killed(runner):
+    flood = container("echo up; cat /dev/zero >&2", {"logging": {"type": "none"}})
+    start_service(runner, {**flood, "kill_timeout": "10ms"})
+    runner.must("job", "stop", "j")
+    assert any(message.startswith("Exit Code: 137") for message in messages(runner, "t"))
+    assert containers_of(runner) == []
+
+
 def test_no_container_outlives_a_killed_command(runner):
     group = {"network": {"mode": "bridge"}}
     attached = runner.start("job", "run", runner.write_job({"t": container(STAY)}, group=group))
@@ -186,9 +195,13 @@ def test_files_that_a_root_container_leaves_are_cleaned_up_by_another_user(unpri
 
 
 class Relay:
-    """Stands between runner and the engine, so that the engine can go away for runner alone."""
+    """Stands between runner and the engine, so that the engine can fail for runner alone.
 
-    def __init__(self, path):
+    `intercept` sees each request before the engine does, and may give the answer in its place.
+    """
+
+    def __init__(self, path, intercept=lambda _: None):
+        self.intercept = intercept
         host = docker_cli("context", "inspect", "-f", "{{.Endpoints.docker.Host}}")
         self.engine = host.removeprefix("unix://")
         self.listener = socket.socket(socket.AF_UNIX)
@@ -201,8 +214,11 @@ class Relay:
         with contextlib.suppress(OSError):
             while True:
                 near, far = self.listener.accept()[0], socket.socket(socket.AF_UNIX)
-                far.connect(self.engine)
                 self.sockets += [near, far]
+                if answer := self.intercept(near.recv(4096, socket.MSG_PEEK)):
+                    near.sendall(answer)
+                    continue
+                far.connect(self.engine)
                 for ends in ((near, far), (far, near)):
                     threading.Thread(target=self.copy, args=ends, daemon=True).start()
 
@@ -238,6 +254,23 @@ def test_the_current_context_is_used_and_an_engine_that_goes_away_fails_the_job(
     assert attached.returncode == 2
     runner.touch("go")
     until(lambda: not containers_of(runner), "the engine to clear the container away")
+
+
+def test_a_run_that_is_over_before_it_is_described_keeps_its_output_and_exit_code(runner):
+    def refuse_once_written(request):
+        if not re.match(rb"GET \S+/containers/\S+/json ", request):
+            return None
+        runner.until_file("written")
+        return b"HTTP/1.1 500 Internal Server Error\r\nContent-Length: 0\r\n\r\n"
+
+    # More than the engine's buffers hold.
+    script = "head -c 5000000 /dev/zero; touch /project/written; exit 7"
+    task = container(script, {"volumes": [f"{runner.folder}:/project"]})
+    job, address = runner.write_job({"t": task}, group=NO_RETRIES), runner.folder / "e.sock"
+    with contextlib.closing(Relay(address, refuse_once_written)):
+        done = runner.call("job", "run", job, env={"DOCKER_HOST": f"unix://{address}"})
+    assert done.returncode == 7, done.stderr
+    assert len(output_of(runner, "t")) == 5_000_000
 
 
 @pytest.mark.parametrize(

@@ -43,10 +43,12 @@ void Container::start() const { engine_.post(path("/start")); }
 
 Json Container::inspect() const { return engine_.find(path("/json")); }
 
-void Container::signal(int number) const {
+void Container::signal(int number, int cancel_fd) const {
+  http::Request request = engine_.request("POST", path(fmt::format("/kill?signal={}", number)));
+  request.cancel_fd = cancel_fd;
   try {
-    engine_.post(path(fmt::format("/kill?signal={}", number)));
-  } catch (const Refusal& refusal) {
+    engine_.send(request);
+  } catch (const Refusal&) {
     if (flag_at(inspect(), "/State/Running")) throw;
   }
 }

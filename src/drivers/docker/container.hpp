@@ -24,8 +24,8 @@ class Container {
   void start() const;
   // Null if there is no such container.
   [[nodiscard]] Json inspect() const;
-  // Does nothing to a container that has ended.
-  void signal(int number) const;
+  // Does nothing to a container that has ended. With SIGKILL, it waits for the end.
+  void signal(int number, int cancel_fd) const;
   // Kills it if need be, and returns once it is gone.
   void remove() const;
 

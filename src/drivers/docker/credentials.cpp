@@ -12,17 +12,17 @@
 namespace drivers::docker {
 namespace {
 
-// The name under which `docker login` files a registry.
-std::string server_of(const std::string& registry) {
-  return registry == "docker.io" ? "https://index.docker.io/v1/" : registry;
-}
-
 std::string registry_of(std::string server) {
   if (const std::size_t scheme = server.find("://"); scheme != std::string::npos) {
     server.erase(0, scheme + 3);
   }
   server = server.substr(0, server.find('/'));
   return server == "index.docker.io" || server == "registry-1.docker.io" ? "docker.io" : server;
+}
+
+// The name under which `docker login` files a registry.
+std::string server_of(const std::string& registry) {
+  return registry_of(registry) == "docker.io" ? "https://index.docker.io/v1/" : registry;
 }
 
 const Json& entry_for(const Json& entries, const std::string& registry) {

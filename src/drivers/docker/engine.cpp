@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "drivers/docker/settings.hpp"
 #include "drivers/driver.hpp"
 #include "jobspec/support/text.hpp"
 
@@ -14,6 +13,41 @@ namespace {
 // A busy engine can take most of a minute to make a container. Past this, it has hung.
 constexpr std::chrono::minutes call_timeout{5};
 constexpr std::chrono::seconds ping_timeout{30};
+constexpr std::size_t longest_reason = 65536;
+
+// The API that the requests are written for. Docker 29.0 refuses anything older.
+constexpr std::string_view usual_version = "1.44";
+
+// False for text that is no version.
+bool is_older(std::string_view version, std::string_view other) {
+  const auto numbers_in = [](std::string_view text) {
+    std::vector<long long> numbers;
+    for (const std::string& part : jobspec::split(text, ".")) {
+      if (const auto number = jobspec::parse_integer(part)) numbers.push_back(*number);
+    }
+    return numbers;
+  };
+  return !numbers_in(version).empty() && numbers_in(version) < numbers_in(other);
+}
+
+// Older ones answer `wait?condition=removed` with 0, so every container would seem to pass.
+void require_exit_codes(const http::Response& greeting, const std::string& address) {
+  const auto require = [&](std::string_view what, std::string_view header, std::string_view least) {
+    const std::string version = greeting.header(header);
+    if (!is_older(version, least)) return;
+    throw Unrecoverable(fmt::format(
+        "cannot use the engine at {}: {} {} reports wrong exit codes; runner needs {} or later",
+        address, what, jobspec::printable(version), least));
+  };
+  require("podman", "Libpod-Api-Version", "4.6");
+  require("Docker's API", "Api-Version", "1.30");
+}
+
+http::Response accepted(http::Response response) {
+  constexpr int done_already = 304;
+  if (!response.ok() && response.status != done_already) throw Refusal(response);
+  return response;
+}
 
 std::string reason_in(const http::Response& response) {
   std::string reason = text_at(parse_json(response.body), "/message");
@@ -26,32 +60,25 @@ std::string reason_in(const http::Response& response) {
 Refusal::Refusal(const http::Response& response)
     : std::runtime_error(reason_in(response)), status(response.status) {}
 
-std::string agree_on_version(std::string_view offered) {
-  constexpr long long newest = 44;  // Docker 29 refuses anything older.
-  const auto minor =
-      offered.starts_with("1.") ? jobspec::parse_integer(offered.substr(2)) : std::nullopt;
-  return fmt::format("1.{}", std::min(minor.value_or(newest), newest));
+Engine::Engine(const os::Environment& environment) : address_(engine_address(environment)) {
+  version_path_ = "/v" + agree_on_version();
 }
 
-Engine::Engine(const os::Environment& environment) : address_(engine_address(environment)) {
-  constexpr std::string_view local = "unix://";
-  constexpr std::string_view tcp = "tcp://";
-  const bool wants_tls = !setting(environment, "DOCKER_TLS_VERIFY").empty();
-  if (address_.starts_with(local)) {
-    socket_ = address_.substr(local.size());
-    base_url_ = "http://docker";
-  } else if (address_.starts_with(tcp) && !wants_tls) {
-    base_url_ = "http://" + address_.substr(tcp.size());
-    if (base_url_.ends_with('/')) base_url_.pop_back();
-  } else {
-    throw Unrecoverable(fmt::format(
-        "cannot use Docker at {}: runner needs an engine that shares this host's folders, at a "
-        "unix:// address or a tcp:// one without TLS",
-        http::without_secrets(address_)));
-  }
-  http::Request ping = request("GET", "/_ping");
+std::string Engine::agree_on_version() const {
+  const http::Response greeting = accepted(ping(""));
+  require_exit_codes(greeting, address());
+  const std::string offered = greeting.header("Api-Version");
+  // The greeting names only the newest version. Whether an older one is still spoken must be tried.
+  const bool needs_its_own =
+      is_older(offered, usual_version) ||
+      (is_older(usual_version, offered) && !ping(fmt::format("/v{}", usual_version)).ok());
+  return needs_its_own ? offered : std::string(usual_version);
+}
+
+http::Response Engine::ping(const std::string& version_path) const {
+  http::Request ping = request("GET", version_path + "/_ping");
   ping.timeout = ping_timeout;
-  base_url_ += "/v" + agree_on_version(send(ping).header("Api-Version"));
+  return exchange(ping);
 }
 
 Json Engine::get(const std::string& path) const {
@@ -75,8 +102,8 @@ Json Engine::post(const std::string& path, const Json& body) const {
 
 http::Request Engine::request(std::string method, const std::string& path) const {
   return {.method = std::move(method),
-          .url = base_url_ + path,
-          .unix_socket = socket_,
+          .url = address_.url + version_path_ + path,
+          .unix_socket = address_.unix_socket,
           .timeout = call_timeout};
 }
 
@@ -92,11 +119,24 @@ http::Request Engine::json_request(const std::string& path, const Json& body) co
 }
 
 http::Response Engine::send(const http::Request& request) const {
+  return accepted(exchange(request));
+}
+
+void Engine::stream(http::Request request,
+                    const std::function<void(std::string_view)>& on_data) const {
+  std::string reason;
+  request.on_data = [&](const http::Response& head, std::string_view data) {
+    if (!head.ok()) return (reason += data).size() < longest_reason;
+    on_data(data);
+    return true;
+  };
+  const int status = exchange(request).status;
+  accepted({.status = status, .body = std::move(reason)});
+}
+
+http::Response Engine::exchange(const http::Request& request) const {
   try {
-    http::Response response = http::send(request);
-    constexpr int done_already = 304;
-    if (!response.ok() && response.status != done_already) throw Refusal(response);
-    return response;
+    return http::send(request);
   } catch (const http::Error& error) {
     throw_unreachable(error);
   }
@@ -119,14 +159,14 @@ os::Fd Engine::hijack(http::Request request) const {
 }
 
 void Engine::throw_unreachable(const http::Error& error) const {
-  const std::string_view whole = error.what();
-  const std::string_view cause = jobspec::trim(whole.substr(whole.rfind(':') + 1));
   if (error.kind() != http::Error::Kind::connect) {
-    throw std::runtime_error(fmt::format("lost contact with Docker at {}: {}", address_, cause));
+    throw std::runtime_error(
+        fmt::format("lost contact with Docker at {}: {}", address(), error.cause()));
   }
-  const bool is_forbidden = cause == std::make_error_code(std::errc::permission_denied).message();
+  const bool is_forbidden =
+      error.cause().ends_with(std::make_error_code(std::errc::permission_denied).message());
   throw std::runtime_error(
-      fmt::format("cannot reach Docker at {}: {} ({})", address_, cause,
+      fmt::format("cannot reach Docker at {}: {} ({})", address(), error.cause(),
                   is_forbidden ? "is this user in the docker group?" : "is it running?"));
 }
 

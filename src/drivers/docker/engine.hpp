@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 
 #include "drivers/docker/json.hpp"
+#include "drivers/docker/settings.hpp"
 #include "http/http.hpp"
 #include "os/environment.hpp"
 #include "os/fd.hpp"
@@ -17,7 +19,7 @@ struct Refusal : std::runtime_error {
   [[nodiscard]] bool is_missing() const { return status == 404; }
   [[nodiscard]] bool is_conflict() const { return status == 409; }
   // Whether asking again would get the same answer.
-  [[nodiscard]] bool is_final() const { return status < 500; }
+  [[nodiscard]] bool is_final() const { return status < 500 && status != 408 && status != 429; }
 
   int status;
 };
@@ -26,7 +28,8 @@ struct Refusal : std::runtime_error {
 // Any thread may call it.
 class Engine {
  public:
-  // Finds the engine as the docker command would, and agrees on a version with it.
+  // Finds the engine as the docker command would, and agrees on a version with it. Throws for one
+  // that is too old to tell a container's exit code.
   explicit Engine(const os::Environment& environment);
 
   [[nodiscard]] Json get(const std::string& path) const;
@@ -39,22 +42,24 @@ class Engine {
   [[nodiscard]] http::Request request(std::string method, const std::string& path) const;
   [[nodiscard]] http::Request json_request(const std::string& path, const Json& body) const;
   http::Response send(const http::Request& request) const;
+  // Hands over the answer as it arrives.
+  void stream(http::Request request, const std::function<void(std::string_view)>& on_data) const;
   // Gives the connection as soon as the engine has accepted the request.
   [[nodiscard]] os::Fd open(const http::Request& request) const;
   // The same, for a connection that carries a process's streams from then on.
   [[nodiscard]] os::Fd hijack(http::Request request) const;
 
-  [[nodiscard]] const std::string& address() const { return address_; }
+  [[nodiscard]] const std::string& address() const { return address_.text; }
 
  private:
+  [[nodiscard]] std::string agree_on_version() const;
+  [[nodiscard]] http::Response ping(const std::string& version_path) const;
+  // Any status is an answer.
+  [[nodiscard]] http::Response exchange(const http::Request& request) const;
   [[noreturn]] void throw_unreachable(const http::Error& error) const;
 
-  std::string address_;
-  std::string socket_;
-  std::string base_url_;
+  EngineAddress address_;
+  std::string version_path_;  // Such as "/v1.44".
 };
-
-// The version to speak, as "1.41", with an engine that offers that one at most.
-[[nodiscard]] std::string agree_on_version(std::string_view offered);
 
 }  // namespace drivers::docker

@@ -7,6 +7,7 @@
 #include "drivers/docker/container.hpp"
 #include "drivers/docker/docker.hpp"
 #include "drivers/docker/mounts.hpp"
+#include "drivers/docker/progress.hpp"
 #include "os/files.hpp"
 #include "os/host.hpp"
 
@@ -21,7 +22,7 @@ void ensure_empty_image(const Engine& engine) {
       engine.request("POST", fmt::format("/images/create?fromSrc=-&repo={}", empty_image));
   request.headers.push_back({"Content-Type", "application/x-tar"});
   request.body.assign(1024, '\0');  // A tar archive with no files.
-  engine.send(request);
+  Progress().follow(engine, std::move(request));
 }
 
 }  // namespace

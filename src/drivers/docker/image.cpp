@@ -32,13 +32,7 @@ void transfer_image(const Engine& engine, http::Request request, model::Duration
   Background transfer([&](int cancel_fd) {
     request.cancel_fd = cancel_fd;
     request.timeout = 0s;
-    request.on_data = [&](const http::Response& head, std::string_view data) {
-      if (!head.ok()) throw Refusal({.status = head.status, .body = std::string(data)});
-      progress.feed(data);
-      return true;
-    };
-    engine.send(request);
-    progress.feed("\n");
+    progress.follow(engine, std::move(request));
   });
 
   const auto began = std::chrono::steady_clock::now();

@@ -10,6 +10,11 @@
 
 namespace drivers::docker {
 
+void Progress::follow(const Engine& engine, http::Request request) {
+  engine.stream(std::move(request), [this](std::string_view bytes) { feed(bytes); });
+  feed("\n");
+}
+
 void Progress::feed(std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
   unread_ += bytes;

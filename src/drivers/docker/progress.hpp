@@ -6,12 +6,17 @@
 #include <string>
 #include <string_view>
 
+#include "drivers/docker/engine.hpp"
+
 namespace drivers::docker {
 
-// Follows the lines of JSON with which the engine answers a pull or a load. One thread may feed it
-// while another asks for summaries.
+// Follows the lines of JSON with which the engine answers a pull, a load or an import. One thread
+// may feed it while another asks for summaries.
 class Progress {
  public:
+  // Sends the request, and feeds itself the whole answer.
+  void follow(const Engine& engine, http::Request request);
+
   // The bytes may be cut anywhere. Throws at a line that reports an error: the status is 200 by
   // then, whatever goes wrong.
   void feed(std::string_view bytes);

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "drivers/docker/background.hpp"
 #include "drivers/docker/container.hpp"
@@ -13,11 +15,15 @@
 namespace drivers::docker {
 namespace {
 
+constexpr std::size_t most_early_output = std::size_t{16} << 20;
+
 std::string unix_time_now() {
   const auto now = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch());
   return fmt::format("{}.{:09}", now.count() / std::nano::den, now.count() % std::nano::den);
 }
 
+// The engine answers no call about a dying container until all of its output has been taken. So
+// no call may be made by a thread that the output depends on, and the shim's is one.
 class ContainerRun final : public Workload {
  public:
   ContainerRun(Engine engine, const Launch& launch, bool has_terminal)
@@ -30,8 +36,7 @@ class ContainerRun final : public Workload {
     if (!has_terminal) connect(err, err_writer_);
     container = container_.name();
     container_.start();
-    const Json facts = container_.inspect();
-    process = visible_process(number_at(facts, "/State/Pid").value_or(0), text_at(facts, "/Id"));
+    process = first_process();
     follower_ = std::make_unique<Background>(
         [this, has_terminal](int cancel_fd) { follow(has_terminal, cancel_fd); });
   }
@@ -56,21 +61,48 @@ class ContainerRun final : public Workload {
     return !pid || os::is_dying(*pid);
   }
 
-  // After any other signal that goes astray, SIGKILL is still to come.
-  void stop(int signal) override {
-    if (!deliver(signal) && signal == SIGKILL) follower_->cancel();
-  }
-
-  void signal(int signal) override { deliver(signal); }
+  void stop(int signal) override { queue(signal); }
+  void signal(int signal) override { queue(signal); }
 
  private:
-  // An engine that has gone is for the follower to report.
-  bool deliver(int signal) {
+  // The output is taken meanwhile, since a short run may be ending already.
+  os::ProcessId first_process() {
+    Json facts;
+    Background inspection([&](int /*cancel_fd*/) { facts = container_.inspect(); });
+    while (early_output_.size() < most_early_output &&
+           os::wait_readable({inspection.fd(), output_.get()}) == output_.get()) {
+      std::array<char, 16384> buffer;
+      const std::size_t count = os::read_some(output_.get(), buffer).value_or(0);
+      if (count == 0) break;
+      early_output_.append(buffer.data(), count);
+    }
     try {
-      container_.signal(signal);
-      return true;
-    } catch (const std::exception&) {
-      return false;
+      inspection.finish();
+    } catch (const Refusal&) {
+      return "";  // The engine can fail to describe a container that it has half removed.
+    }
+    return visible_process(number_at(facts, "/State/Pid").value_or(0), text_at(facts, "/Id"));
+  }
+
+  void queue(int signal) {
+    if (!sender_) {
+      signals_ = os::make_pipe();
+      sender_ = std::make_unique<Background>([this](int cancel_fd) { send_signals(cancel_fd); });
+    }
+    const auto number = static_cast<char>(signal);
+    if (!os::write_all(signals_.writer.get(), {&number, 1})) os::throw_errno("cannot signal");
+  }
+
+  void send_signals(int cancel_fd) {
+    char number = 0;
+    while (os::wait_readable({cancel_fd, signals_.reader.get()}) != cancel_fd &&
+           os::read_some(signals_.reader.get(), {&number, 1}) == 1U) {
+      try {
+        container_.signal(number, cancel_fd);
+      } catch (const std::exception&) {
+        // After any other signal that goes astray, SIGKILL is still to come.
+        if (number == SIGKILL) follower_->cancel();
+      }
     }
   }
 
@@ -85,8 +117,9 @@ class ContainerRun final : public Workload {
       return os::wait_readable({cancel_fd, connection.get()}) != cancel_fd;
     };
     OutputSorter sorter(out_writer_.get(), err_writer_.get(), has_terminal);
-    while (has_news(output_) && sorter.relay_from(output_.get())) {
-    }
+    bool has_more = sorter.feed(std::exchange(early_output_, {}));
+    while (has_more && has_news(output_)) has_more = sorter.relay_from(output_.get());
+    output_.close();
     has_output_ended_ = true;
     if (has_news(removal_)) code_ = exit_code_in(os::read_to_end(removal_.get()));
   }
@@ -138,13 +171,17 @@ class ContainerRun final : public Workload {
   std::string marker_;
   std::string began_ = unix_time_now();
   os::Fd output_;
+  std::string early_output_;
   os::Fd removal_;
   os::Fd out_writer_;
   os::Fd err_writer_;
   std::atomic<bool> has_output_ended_ = false;
   std::optional<int> code_;  // The follower's, until it is over.
   std::optional<model::Exit> exit_;
-  std::unique_ptr<Background> follower_;  // Last, so that it ends before what it uses.
+  os::Pipe signals_;  // A byte for each that is still to be sent.
+  // Last, so that each ends before what it uses.
+  std::unique_ptr<Background> follower_;
+  std::unique_ptr<Background> sender_;
 };
 
 void create_once(const Container& container, const Json& spec, const StartContext& context) {

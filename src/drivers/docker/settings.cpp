@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "drivers/driver.hpp"
+#include "http/http.hpp"
+#include "http/url.hpp"
 #include "jobspec/support/digest.hpp"
 #include "os/files.hpp"
 
@@ -25,15 +27,34 @@ Json read_json_file(const std::string& path) {
   return parsed;
 }
 
-std::string address_of_context(const os::Environment& environment, const std::string& name) {
-  const std::string path = fmt::format("{}/contexts/meta/{}/meta.json", config_folder(environment),
-                                       jobspec::hex_digest(jobspec::HashAlgorithm::sha256, name));
-  std::string address = text_at(read_json_file(path), "/Endpoints/docker/Host");
-  if (address.empty()) {
-    throw Unrecoverable(
-        fmt::format("there is no Docker context \"{}\" in {}", name, config_folder(environment)));
+EngineAddress read_address(const std::string& text, bool wants_tls) {
+  if (constexpr std::string_view local = "unix://"; text.starts_with(local)) {
+    return {text, "http://docker", text.substr(local.size())};
   }
-  return address;
+  http::Url url = http::split_url(text.find("://") == std::string::npos ? "tcp://" + text : text);
+  if (url.scheme != "tcp" || wants_tls) {
+    throw Unrecoverable(fmt::format(
+        "cannot use Docker at {}: runner needs an engine that shares this host's folders, at a "
+        "unix:// address or a tcp:// one without TLS",
+        http::without_secrets(text)));
+  }
+  url.scheme = "http";
+  if (url.host.empty()) url.host = "localhost";
+  if (url.port.empty()) url.port = "2375";
+  if (url.path.ends_with('/')) url.path.pop_back();
+  return {.text = http::without_secrets(text), .url = url.text()};
+}
+
+EngineAddress address_of_context(const os::Environment& environment, const std::string& name) {
+  const std::string folder = config_folder(environment);
+  const std::string id = jobspec::hex_digest(jobspec::HashAlgorithm::sha256, name);
+  const Json meta = read_json_file(fmt::format("{}/contexts/meta/{}/meta.json", folder, id));
+  const std::string address = text_at(meta, "/Endpoints/docker/Host");
+  if (address.empty()) {
+    throw Unrecoverable(fmt::format("there is no Docker context \"{}\" in {}", name, folder));
+  }
+  return read_address(address, os::exists(fmt::format("{}/contexts/tls/{}/docker", folder, id)) ||
+                                   flag_at(meta, "/Endpoints/docker/SkipTLSVerify"));
 }
 
 std::string usual_socket(const os::Environment& environment) {
@@ -58,12 +79,15 @@ Json read_user_config(const os::Environment& environment) {
   return read_json_file(config_folder(environment) + "/config.json");
 }
 
-std::string engine_address(const os::Environment& environment) {
-  if (std::string host = setting(environment, "DOCKER_HOST"); !host.empty()) return host;
+EngineAddress engine_address(const os::Environment& environment) {
+  if (const std::string host = setting(environment, "DOCKER_HOST"); !host.empty()) {
+    return read_address(host, !setting(environment, "DOCKER_TLS_VERIFY").empty() ||
+                                  !setting(environment, "DOCKER_TLS").empty());
+  }
   std::string context = setting(environment, "DOCKER_CONTEXT");
   if (context.empty()) context = text_at(read_user_config(environment), "/currentContext");
   if (!context.empty() && context != "default") return address_of_context(environment, context);
-  return "unix://" + usual_socket(environment);
+  return read_address("unix://" + usual_socket(environment), false);
 }
 
 }  // namespace drivers::docker

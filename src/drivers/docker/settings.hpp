@@ -14,8 +14,14 @@ namespace drivers::docker {
 // Null if there is no config.json. Throws if it is damaged.
 [[nodiscard]] Json read_user_config(const os::Environment& environment);
 
-// Such as unix:///var/run/docker.sock: DOCKER_HOST, else the context's, else the first socket that
-// exists of Docker's and podman's.
-[[nodiscard]] std::string engine_address(const os::Environment& environment);
+struct EngineAddress {
+  std::string text;  // Such as unix:///var/run/docker.sock.
+  std::string url;
+  std::string unix_socket;
+};
+
+// DOCKER_HOST, else the context's, else the first socket that exists of Docker's and podman's.
+// Throws if it needs ssh or TLS.
+[[nodiscard]] EngineAddress engine_address(const os::Environment& environment);
 
 }  // namespace drivers::docker

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "../scratch_folder.hpp"
 #include "drivers/docker/image_name.hpp"
 #include "drivers/docker/spec.hpp"
 #include "drivers/driver.hpp"
@@ -14,15 +14,7 @@ namespace drivers::docker {
 namespace {
 
 struct SpecFixture {
-  SpecFixture() {
-    std::string folder = "/tmp/runner-test-XXXXXX";
-    REQUIRE(mkdtemp(folder.data()) != nullptr);
-    launch.sandbox.folder = folder;
-    os::make_folder(launch.task_folder());
-  }
-  SpecFixture(const SpecFixture&) = delete;
-  SpecFixture& operator=(const SpecFixture&) = delete;
-  ~SpecFixture() { os::remove_tree(launch.sandbox.folder); }
+  SpecFixture() { os::make_folder(launch.task_folder()); }
 
   [[nodiscard]] Json spec(Json config = Json::object()) const {
     if (!config.contains("image")) config["image"] = "app";
@@ -32,8 +24,10 @@ struct SpecFixture {
     return spec(Json::parse(config))["HostConfig"];
   }
 
+  ScratchFolder folder;
   Launch launch{.sandbox = {.node_id = "node",
                             .alloc_id = "alloc",
+                            .folder = folder.path,
                             .network = {.ports = {{"db", "127.0.0.1", 20001, 5432},
                                                   {"web", "127.0.0.1", 20002}},
                                         .container_gateway = "172.17.0.1"}},

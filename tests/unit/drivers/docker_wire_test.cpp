@@ -28,13 +28,6 @@ TEST_CASE("output is sorted into its streams wherever it is cut") {
   }
 }
 
-TEST_CASE("the lower of the two versions is spoken") {
-  CHECK(agree_on_version("1.41") == "1.41");
-  CHECK(agree_on_version("1.52") == "1.44");
-  CHECK(agree_on_version("1.100") == "1.44");
-  CHECK(agree_on_version("") == "1.44");
-}
-
 TEST_CASE("an exit code is never guessed from an answer that is cut short or in doubt") {
   CHECK(exit_code_in("1e\r\n{\"Error\":null,\"StatusCode\":7}\n\r\n0\r\n\r\n") == 7);
   CHECK(exit_code_in(R"({"StatusCode":0})") == 0);

@@ -102,9 +102,11 @@ TEST_CASE("only 307 and 308 repeat a method and its body") {
     return has(request, "/new") ? echo(request) : redirect(request.substr(6, 3), "/new");
   });
   for (const std::string status : {"301", "302", "303", "307", "308"}) {
-    const std::string seen =
-        http::send({.method = "POST", .url = server.url("/" + status), .body = "hello", .follow_redirects = true})
-            .body;
+    const std::string seen = http::send({.method = "POST",
+                                         .url = server.url("/" + status),
+                                         .body = "hello",
+                                         .follow_redirects = true})
+                                 .body;
     const bool repeats = status >= "307";
     CHECK(seen.starts_with(repeats ? "POST /new" : "GET /new"));
     CHECK(seen.ends_with("hello") == repeats);
@@ -154,7 +156,7 @@ TEST_CASE("loopback never goes through a proxy") {
 TEST_CASE("a failure says what, on what and why, and shows no secret") {
   CHECK_THROWS_WITH_AS(
       (void)http::send({.url = "http://me:pw@docker/x?token=1", .unix_socket = "/no/such"}),
-      "GET http://docker/x on /no/such: cannot connect: No such file or directory", http::Error);
+      "GET http://docker/x on /no/such: No such file or directory", http::Error);
 }
 
 TEST_CASE("a header cannot smuggle another") {
