@@ -59,7 +59,12 @@ class ContainerCommand {
   ~ContainerCommand() { shutdown(connection_.get(), SHUT_RDWR); }  // Input may be stuck on it.
 
   int run() {
-    relay_output();
+    // The engine would let the command write on for ever.
+    os::ignore_signals({SIGPIPE});
+    if (!relay_output()) {
+      kill();
+      return 128 + SIGPIPE;
+    }
     // The engine may close the streams a moment before it records the exit.
     for (model::Duration pause = 1ms;; pause = std::min<model::Duration>(2 * pause, 200ms)) {
       const Json facts = engine_.find(path_ + "/json");
@@ -71,7 +76,8 @@ class ContainerCommand {
   }
 
  private:
-  void relay_output() {
+  // False if nobody takes it any more.
+  bool relay_output() {
     std::optional<os::SignalQueue> resizes;
     if (exec_.tty) {
       resizes.emplace({SIGWINCH});
@@ -81,7 +87,7 @@ class ContainerCommand {
     while (true) {
       const std::optional<int> ready = wait_for({resizes ? resizes->fd() : -1, connection_.get()});
       if (ready == connection_.get()) {
-        if (!sorter.relay_from(connection_.get())) return;
+        if (!sorter.relay_from(connection_.get())) return !sorter.has_lost_its_reader();
       } else if (resizes && resizes->next()) {
         resize();
       }
@@ -115,9 +121,19 @@ class ContainerCommand {
     throw std::runtime_error(exec_.command.front() + " " + why);
   }
 
+  // The engine learns the pid only a while after the command has begun to run.
+  [[nodiscard]] Json facts_with_pid() const {
+    for (auto pause = 1ms;; pause *= 2) {
+      Json facts = engine_.find(path_ + "/json");
+      if (number_at(facts, "/Pid") != 0 || number_at(facts, "/ExitCode") || pause > 4s)
+        return facts;
+      os::wait_readable({}, pause);
+    }
+  }
+
   // The API has no call for this, and only root may signal the command from outside.
   void kill() const {
-    const Json facts = engine_.find(path_ + "/json");
+    const Json facts = facts_with_pid();
     const os::ProcessId process =
         visible_process(number_at(facts, "/Pid").value_or(0), text_at(facts, "/ContainerID"));
     const std::optional<int> pid = os::pid_of(process);

@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::size_t frame_header_bytes = 8;
 
-bool deliver(int target, std::string_view bytes) {
-  return target < 0 || os::write_all(target, bytes);
-}
-
 std::string_view take_front(std::string_view& bytes, std::size_t most) {
   const std::string_view front = bytes.substr(0, most);
   bytes.remove_prefix(front.size());
@@ -41,6 +37,11 @@ bool OutputSorter::feed(std::string_view bytes) {
     }
   }
   return true;
+}
+
+bool OutputSorter::deliver(int target, std::string_view bytes) {
+  has_lost_its_reader_ = target >= 0 && !os::write_all(target, bytes);
+  return !has_lost_its_reader_;
 }
 
 void OutputSorter::read_header() {

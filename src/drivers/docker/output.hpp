@@ -18,8 +18,10 @@ class OutputSorter {
   bool relay_from(int connection);
   // The bytes may be cut anywhere. False if they cannot be written.
   bool feed(std::string_view bytes);
+  [[nodiscard]] bool has_lost_its_reader() const { return has_lost_its_reader_; }
 
  private:
+  bool deliver(int target, std::string_view bytes);
   void read_header();
 
   int out_;
@@ -28,6 +30,7 @@ class OutputSorter {
   std::string header_;
   int target_ = -1;
   std::size_t bytes_left_ = 0;
+  bool has_lost_its_reader_ = false;
 };
 
 }  // namespace drivers::docker
