@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "os/fd.hpp"
+
 // A blocking HTTP client. Requests share nothing, so any thread may send one.
 namespace http {
 
@@ -44,7 +46,8 @@ struct Progress {
 struct Request {
   std::string method = "GET";
   std::string url;
-  std::string unix_socket;  // If set, the URL's host is only a name.
+  // If set, the URL's host is only a name, and of the limits on time only `timeout` applies.
+  std::string unix_socket;
   std::vector<Header> headers;
   std::string body;
   std::string upload_file;  // Streamed in place of `body`.
@@ -63,7 +66,7 @@ struct Request {
   // Gets the body as it arrives, in place of Response::body, after the status and headers.
   // Returning false ends the transfer, and is no error. What a callback throws, `send` throws.
   std::function<bool(const Response& head, std::string_view data)> on_data;
-  std::function<void(const Progress&)> on_progress;
+  std::function<void(const Progress&)> on_progress;  // Not called for a unix socket.
 
   int cancel_fd = -1;  // The transfer ends as soon as this is readable. It is never read.
 };
@@ -93,7 +96,7 @@ class Cancelled : public std::runtime_error {
 
 struct Upgrade {
   Response response;  // It has a body only if it is a refusal.
-  int socket = -1;    // The caller's to close; -1 for a refusal. Blocking, and closed on exec.
+  os::Fd socket;      // Blocking. Empty for a refusal.
 };
 
 // Sends the request, with the Connection and Upgrade headers that it has, and on status 101 or

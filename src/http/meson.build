@@ -1,6 +1,7 @@
 parts += {'http': files(
+  'exchange.cpp',
+  'plain.cpp',
   'send.cpp',
   'transfer.cpp',
-  'upgrade.cpp',
   'url.cpp',
 )}

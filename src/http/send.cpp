@@ -2,16 +2,25 @@
 
 #include <algorithm>
 
+#include "http/exchange.hpp"
+#include "http/plain.hpp"
 #include "http/transfer.hpp"
 #include "http/url.hpp"
 
-// Redirects are followed here. libcurl would pass any header but Authorization and Cookie on to
-// another server, and would repeat a method that was set by name, without its body.
 namespace http {
 namespace {
 
 constexpr int max_redirects = 10;
 
+// Loading libcurl takes longer than all of a container's short calls together.
+Response send_once(const Request& request) {
+  refuse_line_breaks(request);
+  return request.unix_socket.empty() ? Transfer(request).exchange()
+                                     : PlainTransfer(request).exchange();
+}
+
+// libcurl would pass any header but Authorization and Cookie on to another server, and would
+// repeat a method that was set by name, without its body.
 Request redirected(Request request, const Response& redirect) {
   const Url from = split_url(request.url);
   Url to = resolve(from, redirect.header("Location"));
@@ -37,7 +46,7 @@ Request redirected(Request request, const Response& redirect) {
 Response send(const Request& request) {
   using std::chrono::milliseconds;
   const auto began = std::chrono::steady_clock::now();
-  Response response = Transfer(request).exchange();
+  Response response = send_once(request);
   std::optional<Request> latest;
   for (int count = 0; is_followed(request, response); ++count) {
     if (count == max_redirects) {
@@ -48,9 +57,14 @@ Response send(const Request& request) {
       const auto left = request.timeout - (std::chrono::steady_clock::now() - began);
       latest->timeout = std::max(std::chrono::ceil<milliseconds>(left), milliseconds(1));
     }
-    response = Transfer(*latest).exchange();
+    response = send_once(*latest);
   }
   return response;
+}
+
+Upgrade upgrade(const Request& request) {
+  refuse_line_breaks(request);
+  return PlainTransfer(request).upgrade();
 }
 
 }  // namespace http

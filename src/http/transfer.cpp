@@ -1,39 +1,18 @@
 #include "http/transfer.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <climits>
 #include <cstdlib>
 #include <system_error>
 
+#include "http/exchange.hpp"
 #include "http/url.hpp"
-#include "jobspec/support/text.hpp"
 
 namespace http {
 namespace {
-
-const Header* find_header(const std::vector<Header>& headers, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      headers, [&](const Header& header) { return equals_in_any_case(header.name, name); });
-  return found == headers.end() ? nullptr : &*found;
-}
-
-// A line break in any of these would let their text add headers of its own.
-void refuse_line_breaks(const Request& request) {
-  const auto check = [&](std::string_view text, std::string_view what) {
-    if (text.find_first_of(std::string_view("\r\n\0", 3)) == std::string_view::npos) return;
-    fail(request, Error::Kind::other, fmt::format("{} has a line break or a NUL", what));
-  };
-  check(request.method, "the method");
-  check(request.url, "the URL");
-  for (const Header& header : request.headers) {
-    check(header.name + header.value, fmt::format("header \"{}\"", header.name));
-  }
-}
 
 std::string hosts_without_proxy() {
   const char* listed = std::getenv("no_proxy");
@@ -52,47 +31,13 @@ Error::Kind kind_of(CURLcode result) {
   return unreached ? Error::Kind::connect : Error::Kind::other;
 }
 
-bool is_readable(int descriptor) {
-  pollfd watched{.fd = descriptor, .events = POLLIN};
-  return poll(&watched, 1, 0) > 0;
-}
-
 }  // namespace
-
-void fail(const Request& request, Error::Kind kind, std::string_view cause) {
-  const std::string via = request.unix_socket.empty() ? "" : " on " + request.unix_socket;
-  const std::string call =
-      fmt::format("{} {}{}", request.method, without_secrets(request.url), via);
-  throw Error(kind, jobspec::printable(call), jobspec::printable(cause));
-}
-
-void read_head_line(std::string_view line, Response& response) {
-  if (line.starts_with("HTTP/")) {
-    const auto status = jobspec::parse_integer(line.substr(line.find(' ') + 1, 3));
-    response = {.status = static_cast<int>(status.value_or(0))};
-  } else if (const auto colon = line.find(':'); colon != std::string_view::npos) {
-    response.headers.push_back(
-        {std::string(line.substr(0, colon)), std::string(jobspec::trim(line.substr(colon + 1)))});
-  }
-}
-
-std::string Response::header(std::string_view name) const {
-  const Header* found = find_header(headers, name);
-  return found == nullptr ? "" : found->value;
-}
-
-bool is_followed(const Request& request, const Response& head) {
-  constexpr int redirects[] = {301, 302, 303, 307, 308};
-  return request.follow_redirects && std::ranges::count(redirects, head.status) > 0 &&
-         !head.header("Location").empty();
-}
 
 Transfer::Transfer(const Request& request)
     : request_(request), multi_(curl().multi_init()), easy_(curl().easy_init()) {
   if (curl().started != CURLE_OK || !multi_ || !easy_) {
     fail(request, Error::Kind::other, "libcurl could not start");
   }
-  refuse_line_breaks(request);
   set(CURLOPT_ERRORBUFFER, detail_.data());
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
@@ -115,13 +60,13 @@ Response Transfer::exchange() {
   return std::move(response_);
 }
 
-int Transfer::connect() {
+os::Fd Transfer::connect() {
   set(CURLOPT_CONNECT_ONLY, 1L);
   run();
   curl_socket_t connected = CURL_SOCKET_BAD;
   curl().getinfo(easy_.get(), CURLINFO_ACTIVESOCKET, &connected);
   if (connected == CURL_SOCKET_BAD) fail(request_, Error::Kind::connect, "the connection closed");
-  return connected;
+  return os::duplicate(connected);
 }
 
 template <class Value>
@@ -148,7 +93,6 @@ void Transfer::set_route() {
   }
   set(CURLOPT_URL, request_.url.c_str());
   set(CURLOPT_OPENSOCKETFUNCTION, &open_socket);
-  set_text(CURLOPT_UNIX_SOCKET_PATH, request_.unix_socket);
   if (request_.use_proxy) {
     set_text(CURLOPT_NOPROXY, hosts_without_proxy());
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
@@ -231,7 +175,11 @@ void Transfer::set_callbacks() {
     return self->guarded(read) ? size : 0;
   };
   const auto on_body = [](char* data, size_t, size_t size, Transfer* self) noexcept {
-    return self->guarded([&] { return self->receive({data, size}); }) ? size : 0;
+    const auto take = [&] {
+      self->wants_more_ = take_body(self->request_, self->response_, {data, size});
+      return self->wants_more_;
+    };
+    return self->guarded(take) ? size : 0;
   };
   const auto on_progress = [](Transfer* self, curl_off_t total, curl_off_t received, curl_off_t,
                               curl_off_t) noexcept {
@@ -250,27 +198,10 @@ void Transfer::set_callbacks() {
   set(CURLOPT_NOPROGRESS, request_.on_progress ? 0L : 1L);
 }
 
-bool Transfer::receive(std::string_view data) {
-  if (is_followed(request_, response_)) {
-    has_had_enough_ = true;
-    return false;
-  }
-  if (request_.on_data) {
-    has_had_enough_ = !request_.on_data(response_, data);
-    return !has_had_enough_;
-  }
-  if (response_.body.size() + data.size() > request_.max_body_bytes) {
-    fail(request_, Error::Kind::other,
-         fmt::format("the response is longer than {} bytes", request_.max_body_bytes));
-  }
-  response_.body += data;
-  return true;
-}
-
 void Transfer::run() {
   const CURLcode result = wait_for_result();
   if (thrown_) std::rethrow_exception(thrown_);
-  if (result != CURLE_OK && !has_had_enough_) fail(request_, kind_of(result), explain(result));
+  if (result != CURLE_OK && wants_more_) fail(request_, kind_of(result), explain(result));
 }
 
 CURLcode Transfer::wait_for_result() {
@@ -279,7 +210,7 @@ CURLcode Transfer::wait_for_result() {
   CURLMcode state = curl().add(multi_.get(), easy_.get());
   while (state == CURLM_OK) {
     // Asked directly, since libcurl does not pass on the hang-up of a closed pipe.
-    if (watched != 0 && is_readable(cancel.fd)) throw Cancelled();
+    if (os::wait_readable({cancel.fd}, std::chrono::seconds(0))) throw Cancelled();
     int count = 0;
     state = curl().perform(multi_.get(), &count);
     if (const CURLMsg* done = curl().info_read(multi_.get(), &count)) return done->data.result;

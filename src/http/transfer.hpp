@@ -10,15 +10,6 @@
 
 namespace http {
 
-// Throws an Error that names the request.
-[[noreturn]] void fail(const Request& request, Error::Kind kind, std::string_view cause);
-
-// Takes one line of a response's head. A status line starts the response afresh.
-void read_head_line(std::string_view line, Response& response);
-
-// Whether the response is a redirect, and the request asks to follow it.
-[[nodiscard]] bool is_followed(const Request& request, const Response& head);
-
 // One request in libcurl's hands, with no redirects. Use it once.
 class Transfer {
  public:
@@ -29,8 +20,8 @@ class Transfer {
 
   [[nodiscard]] Response exchange();
 
-  // Connects and sends nothing. The socket is closed with the Transfer.
-  [[nodiscard]] int connect();
+  // Connects and sends nothing.
+  [[nodiscard]] os::Fd connect();
 
  private:
   struct Release {
@@ -60,11 +51,10 @@ class Transfer {
   // False ends the transfer. No exception may cross libcurl, so `run` throws it later.
   template <class Action>
   bool guarded(const Action& action) noexcept;
-  bool receive(std::string_view data);
 
   const Request& request_;
   Response response_;
-  bool has_had_enough_ = false;
+  bool wants_more_ = true;
   std::exception_ptr thrown_;
   std::array<char, CURL_ERROR_SIZE> detail_{};
   List headers_;

@@ -12,6 +12,7 @@ import termios
 import threading
 import urllib.request
 import uuid
+from pathlib import Path
 
 import pytest
 from containers import containers_of, docker_cli, inspect, messages, output_of
@@ -138,6 +139,11 @@ def test_a_running_container_has_no_unasked_limit_and_can_be_measured_and_entere
     os.close(outside)
     assert done.returncode == 6, done.stderr
 
+    unread = runner.start("alloc", "exec", alloc, "yes")
+    unread.stdout.close()
+    assert unread.wait() == 128 + signal.SIGPIPE
+    until(lambda: "yes" not in runner.must("alloc", "exec", alloc, "ps", "-o", "comm"))
+
     runner.must("alloc", "signal", "-s", "SIGHUP", alloc)
     until(lambda: "hup" in output_of(runner, "t"))
 
@@ -179,6 +185,7 @@ def test_no_container_outlives_a_killed_command(runner):
 def test_the_container_of_a_killed_shim_is_removed_and_its_run_has_failed(runner):
     start_service(runner, container(STAY), group=NO_RETRIES)
     (shim,) = runner.processes("shim")
+    assert "libcurl" not in Path(f"/proc/{shim}/maps").read_text()
     os.kill(shim, signal.SIGKILL)
     runner.until_task("t", "dead")
     assert runner.task("t")["Failed"]

@@ -144,9 +144,9 @@ http::Response Engine::exchange(const http::Request& request) const {
 
 os::Fd Engine::open(const http::Request& request) const {
   try {
-    const http::Upgrade upgrade = http::upgrade(request);
-    if (upgrade.socket < 0) throw Refusal(upgrade.response);
-    return os::Fd(upgrade.socket);
+    http::Upgrade upgrade = http::upgrade(request);
+    if (!upgrade.socket) throw Refusal(upgrade.response);
+    return std::move(upgrade.socket);
   } catch (const http::Error& error) {
     throw_unreachable(error);
   }

@@ -2,10 +2,11 @@
 
 #include <doctest/doctest.h>
 
-#include <cstdio>
 #include <cstdlib>
 
+#include "../scratch_folder.hpp"
 #include "http/url.hpp"
+#include "os/files.hpp"
 #include "test_server.hpp"
 
 namespace {
@@ -24,24 +25,36 @@ bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-std::string scratch_path(const std::string& name) {
-  return "/tmp/runner-http-test-" + std::to_string(getpid()) + "-" + name;
-}
+// libcurl speaks to a port, and runner's own code to a unix socket. They must behave alike.
+enum class Route { port, socket };
+template <Route route>
+struct Peer {
+  explicit Peer(TestServer::Handler handler) : server(std::move(handler), request.unix_socket) {
+    if (route == Route::port) request.url = server.url("/a?b=c");
+  }
+
+  ScratchFolder folder;
+  http::Request request{.url = "http://docker/a?b=c",
+                        .unix_socket = route == Route::socket ? folder.path + "/socket" : ""};
+  TestServer server;
+};
+using AtPort = Peer<Route::port>;
+using AtSocket = Peer<Route::socket>;
 
 constexpr const char* endless_stream =
     "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nfirst\r\n";
 
 }  // namespace
 
-TEST_CASE("a request carries its method, headers and body over a unix socket") {
-  const std::string path = scratch_path("socket");
-  const TestServer server(echo, path);
-  const http::Response response = http::send({.method = "POST",
-                                              .url = "http://docker/a?b=c",
-                                              .unix_socket = path,
-                                              .headers = {{"X-One", "1"}},
-                                              .body = "hello"});
-  std::remove(path.c_str());
+TYPE_TO_STRING(AtPort);
+TYPE_TO_STRING(AtSocket);
+
+TEST_CASE_TEMPLATE("a request carries its method, headers and body", Server, AtPort, AtSocket) {
+  Server peer(echo);
+  peer.request.method = "POST";
+  peer.request.headers = {{"X-One", "1"}};
+  peer.request.body = "hello";
+  const http::Response response = http::send(peer.request);
   CHECK(response.ok());
   CHECK(response.header("connection") == "close");
   CHECK(response.body.starts_with("POST /a?b=c HTTP/1.1\r\n"));
@@ -50,18 +63,36 @@ TEST_CASE("a request carries its method, headers and body over a unix socket") {
   CHECK(response.body.ends_with("\r\n\r\nhello"));
 }
 
-TEST_CASE("a file is uploaded as the body") {
-  const std::string path = scratch_path("upload");
-  std::FILE* file = std::fopen(path.c_str(), "w");
-  std::fputs("contents", file);
-  std::fclose(file);
-  const TestServer server(echo);
-  const http::Request request{.method = "POST", .url = server.url("/"), .upload_file = path};
-  const std::string seen = http::send(request).body;
-  std::remove(path.c_str());
+TEST_CASE_TEMPLATE("a file is uploaded as the body", Server, AtPort, AtSocket) {
+  Server peer(echo);
+  peer.request.method = "POST";
+  peer.request.upload_file = peer.folder.path + "/upload";
+  CHECK_THROWS_WITH((void)http::send(peer.request), doctest::Contains("No such file"));
+
+  const std::string contents = std::string(1'000'000, 'x') + "end";
+  os::write_file(peer.request.upload_file, contents);
+  const std::string seen = http::send(peer.request).body;
   CHECK(seen.starts_with("POST /"));
-  CHECK(seen.ends_with("contents"));
-  CHECK_THROWS_WITH((void)http::send(request), doctest::Contains("No such file"));
+  CHECK(seen.ends_with("\r\n\r\n" + contents));
+}
+
+TEST_CASE_TEMPLATE("a body ends where its head says, and never sooner", Server, AtPort, AtSocket) {
+  const auto body_of = [](const std::string& answer) {
+    return http::send(Server(always(answer + TestServer::hang_up)).request).body;
+  };
+  const std::string chunked = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
+  CHECK(body_of(chunked + "A;x=y\r\n0123456789\r\n2\r\n\r\n\r\n0\r\n\r\n") == "0123456789\r\n");
+  CHECK(body_of("HTTP/1.0 200 OK\r\n\r\nto the end") == "to the end");
+  CHECK(http::send(Server(always("HTTP/1.1 204 No Content\r\n\r\n")).request).status == 204);
+  CHECK(http::send(Server(always("HTTP/1.1 304 Not Modified\r\n\r\n")).request).status == 304);
+
+  for (const std::string& broken :
+       {chunked + "2\r\nab\r\n", chunked + "5\r\nab", chunked + "zz\r\n", std::string(),
+        std::string("HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nab"),
+        std::string("SSH-2.0\r\n")}) {
+    CAPTURE(broken);
+    CHECK_THROWS_AS(body_of(broken), http::Error);
+  }
 }
 
 TEST_CASE("redirects are followed only when asked, and only to http") {
@@ -159,21 +190,24 @@ TEST_CASE("a failure says what, on what and why, and shows no secret") {
       "GET http://docker/x on /no/such: No such file or directory", http::Error);
 }
 
-TEST_CASE("a header cannot smuggle another") {
-  const TestServer server(echo);
-  CHECK_THROWS_WITH((void)http::send({.url = server.url("/"), .headers = {{"A", "1\r\nB: 2"}}}),
+TEST_CASE_TEMPLATE("a header cannot smuggle another", Server, AtPort, AtSocket) {
+  Server peer(echo);
+  peer.request.headers = {{"A", "1\r\nB: 2"}};
+  CHECK_THROWS_WITH((void)http::send(peer.request),
                     doctest::Contains("header \"A\" has a line break"));
 }
 
-TEST_CASE("a body past its bound is an error") {
-  const TestServer server(always(TestServer::reply("12345")));
-  CHECK(http::send({.url = server.url("/"), .max_body_bytes = 5}).body == "12345");
-  CHECK_THROWS_AS((void)http::send({.url = server.url("/"), .max_body_bytes = 4}), http::Error);
+TEST_CASE_TEMPLATE("a body past its bound is an error", Server, AtPort, AtSocket) {
+  Server peer(always(TestServer::reply("12345")));
+  peer.request.max_body_bytes = 5;
+  CHECK(http::send(peer.request).body == "12345");
+  peer.request.max_body_bytes = 4;
+  CHECK_THROWS_AS((void)http::send(peer.request), http::Error);
 }
 
-TEST_CASE("an endless stream ends") {
-  const TestServer server(always(endless_stream));
-  http::Request request{.url = server.url("/")};
+TEST_CASE_TEMPLATE("an endless stream ends", Server, AtPort, AtSocket) {
+  Server peer(always(endless_stream));
+  http::Request& request = peer.request;
 
   SUBCASE("when the sink has had enough") {
     std::string seen;
@@ -202,21 +236,20 @@ TEST_CASE("an endless stream ends") {
   }
 }
 
-TEST_CASE("an upgrade hands over the bytes that follow the head") {
-  const TestServer server(always("HTTP/1.1 101 UPGRADED\r\nUpgrade: tcp\r\n\r\nraw"));
-  const http::Upgrade raw = http::upgrade({.method = "POST", .url = server.url("/attach")});
+TEST_CASE_TEMPLATE("an upgrade hands over the bytes after the head", Server, AtPort, AtSocket) {
+  const Server peer(always("HTTP/1.1 101 UPGRADED\r\nUpgrade: tcp\r\n\r\nraw"));
+  const http::Upgrade raw = http::upgrade(peer.request);
   std::string first(3, ' ');
   CHECK(raw.response.status == 101);
-  CHECK(read(raw.socket, first.data(), first.size()) == 3);
+  CHECK(read(raw.socket.get(), first.data(), first.size()) == 3);
   CHECK(first == "raw");
-  close(raw.socket);
 }
 
-TEST_CASE("a refused upgrade gives the reason and no socket") {
-  const TestServer server(always(TestServer::reply("no such container", "404 Not Found")));
-  const http::Upgrade raw = http::upgrade({.method = "POST", .url = server.url("/attach")});
+TEST_CASE_TEMPLATE("a refused upgrade gives the reason and no socket", Server, AtPort, AtSocket) {
+  const Server peer(always(TestServer::reply("no such container", "404 Not Found")));
+  const http::Upgrade raw = http::upgrade(peer.request);
   CHECK(raw.response.body == "no such container");
-  CHECK(raw.socket == -1);
+  CHECK_FALSE(raw.socket);
 }
 
 TEST_CASE("escaping keeps text as one part of a URL") {

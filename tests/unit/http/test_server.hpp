@@ -14,8 +14,10 @@
 // An HTTP server on loopback or a unix socket, which answers one request at a time.
 class TestServer {
  public:
-  // Takes a request's whole text and gives the response's. The client closes the connection.
+  // Takes a request's whole text and gives the response's. The client closes the connection,
+  // unless the response ends in `hang_up`.
   using Handler = std::function<std::string(const std::string& request)>;
+  static constexpr char hang_up = '\x04';
 
   explicit TestServer(Handler handler, const std::string& unix_path = "")
       : handler_(std::move(handler)),
@@ -78,7 +80,9 @@ class TestServer {
       std::string request;
       while (!is_whole(request) && read_more(client, request)) continue;
       const std::string response = handler_(request);
-      send(client, response.data(), response.size(), MSG_NOSIGNAL);
+      const bool hangs_up = response.ends_with(hang_up);
+      send(client, response.data(), response.size() - (hangs_up ? 1 : 0), MSG_NOSIGNAL);
+      if (hangs_up) shutdown(client, SHUT_WR);
       while (read_more(client, request)) continue;
       close(client);
     }
