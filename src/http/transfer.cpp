@@ -175,11 +175,7 @@ void Transfer::set_callbacks() {
     return self->guarded(read) ? size : 0;
   };
   const auto on_body = [](char* data, size_t, size_t size, Transfer* self) noexcept {
-    const auto take = [&] {
-      self->wants_more_ = take_body(self->request_, self->response_, {data, size});
-      return self->wants_more_;
-    };
-    return self->guarded(take) ? size : 0;
+    return self->guarded([&] { return self->receive({data, size}); }) ? size : 0;
   };
   const auto on_progress = [](Transfer* self, curl_off_t total, curl_off_t received, curl_off_t,
                               curl_off_t) noexcept {
@@ -196,6 +192,11 @@ void Transfer::set_callbacks() {
   set(CURLOPT_XFERINFOFUNCTION, +on_progress);
   set(CURLOPT_XFERINFODATA, this);
   set(CURLOPT_NOPROGRESS, request_.on_progress ? 0L : 1L);
+}
+
+bool Transfer::receive(std::string_view data) {
+  wants_more_ = take_body(request_, response_, data);
+  return wants_more_;
 }
 
 void Transfer::run() {

@@ -51,6 +51,7 @@ class Transfer {
   // False ends the transfer. No exception may cross libcurl, so `run` throws it later.
   template <class Action>
   bool guarded(const Action& action) noexcept;
+  bool receive(std::string_view data);
 
   const Request& request_;
   Response response_;
