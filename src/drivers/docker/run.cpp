@@ -119,7 +119,6 @@ class ContainerRun final : public Workload {
     OutputSorter sorter(out_writer_.get(), err_writer_.get(), has_terminal);
     bool has_more = sorter.feed(std::exchange(early_output_, {}));
     while (has_more && has_news(output_)) has_more = sorter.relay_from(output_.get());
-    output_.close();
     has_output_ended_ = true;
     if (has_news(removal_)) code_ = exit_code_in(os::read_to_end(removal_.get()));
   }
@@ -130,6 +129,7 @@ class ContainerRun final : public Workload {
     } catch (const std::exception&) {
       code_.reset();
     }
+    output_.close();  // What is left unread must not hold up the calls below.
     out_writer_.close();
     err_writer_.close();
     if (!code_) return abandon();
