@@ -60,7 +60,7 @@ endif
 libraries += [fmt, toml]
 libraries += dependency('re2', static: lean).partial_dependency(links: true, link_args: true)
 foreach name, archive_name : linked
-  library = dependency(name)
+  library = dependency(name, version: name == 'sqlite3' ? '>=3.35' : [])
   if lean
     archive = cpp.find_library(archive_name, static: true, required: false)
     if archive.found()
@@ -81,12 +81,15 @@ jobspec_parts = parts.keys()
 subdir('src')
 subdir('cli')
 
+archive_of = {}
 archives = []
 parser_archives = []
 foreach name, sources : parts
-  archives += static_library(name, sources, include_directories: includes, dependencies: libraries)
+  archive = static_library(name, sources, include_directories: includes, dependencies: libraries)
+  archive_of += {name: archive}
+  archives += archive
   if name in jobspec_parts + ['templates', 'model', 'os']
-    parser_archives += archives[-1]
+    parser_archives += archive
   endif
 endforeach
 product = declare_dependency(
@@ -95,9 +98,19 @@ product = declare_dependency(
   dependencies: libraries,
 )
 
+# The code that shims and supervisors run lies side by side, so that they touch fewer pages.
+resident = []
+foreach name : [
+  'shim', 'codec', 'os', 'drivers', 'supervisor', 'control', 'store', 'model', 'lifecycle',
+  'scheduler', 'setup', 'housekeeping', 'support', 'jobspec',
+]
+  resident += archive_of[name]
+endforeach
+
 runner = executable(
   'runner',
   'cli/main.cpp',
+  link_whole: resident,
   dependencies: product,
   link_args: link_args,
   install: true,

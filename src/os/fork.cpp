@@ -15,12 +15,8 @@
 namespace os {
 
 int fork_running(const std::function<void()>& body) {
-#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34
   // With one thread there are no locks to renew, and renewing them would copy several pages.
   const int pid = _Fork();
-#else
-  const int pid = fork();
-#endif
   if (pid < 0) throw_errno("cannot make a process");
   if (pid > 0) return pid;
   try {

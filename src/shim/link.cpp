@@ -27,16 +27,19 @@ Link::Link(const Order& order, codec::Channel supervisor, os::Fd journal)
       job_id_(order.launch.sandbox.job_id),
       run_id_(order.launch.run_id),
       channel_(std::move(supervisor)),
-      journal_(std::move(journal)) {}
+      journal_(std::move(journal)) {
+  // What lasts is allocated before the start's litter, so that it pins few pages.
+  recorded_.reserve(1024);
+}
 
 void Link::tell(const model::report::Any& report) {
-  std::string line = codec::encode_report(report);
-  if (channel_.is_open() && os::send_all(channel_.fd(), line + '\n')) return;
-  untold_.push_back(std::move(line));
+  const std::string line = codec::encode_report(report) + '\n';
+  if (!channel_.is_open() || !os::send_all(channel_.fd(), line)) untold_ += line;
 }
 
 void Link::record(const model::report::Any& report) {
-  const std::string& line = recorded_.emplace_back(codec::encode_report(report));
+  const std::string line = codec::encode_report(report);
+  recorded_.append(line).push_back('\n');
   add_to_journal(journal_.get(), line);
   channel_.send(line);
 }
@@ -78,9 +81,8 @@ void Link::continue_search(Search& search) {
     }
     if (os::Fd socket = os::accept_from(search.listener.get())) {
       channel_ = codec::Channel(std::move(socket));
-      // These first, since nothing is heard after an exit.
-      for (const std::string& line : std::exchange(untold_, {})) channel_.send(line);
-      for (const std::string& line : recorded_) channel_.send(line);
+      // The untold first, since nothing is heard after an exit.
+      os::send_all(channel_.fd(), std::exchange(untold_, {}) + recorded_);
       return search_.reset();
     }
     if (is_time_to_try) control::launch_supervisor({data_dir, job_id_, control::Occasion::heal});

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "model/input.hpp"
 #include "shim/shim.hpp"
@@ -45,8 +44,8 @@ class Link {
   std::string run_id_;
   codec::Channel channel_;
   os::Fd journal_;
-  std::vector<std::string> recorded_;
-  std::vector<std::string> untold_;
+  std::string recorded_;  // Whole lines, as is the next.
+  std::string untold_;
   std::optional<Search> search_;
   bool is_forsaken_ = false;
 };

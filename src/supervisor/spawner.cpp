@@ -9,6 +9,7 @@
 #include "codec/reports.hpp"
 #include "control/client.hpp"
 #include "os/fork.hpp"
+#include "os/host.hpp"
 #include "os/processes.hpp"
 #include "os/self.hpp"
 #include "os/socket.hpp"
@@ -92,6 +93,7 @@ class SpawnerProcess {
 }  // namespace
 
 Spawner::Spawner(const control::SupervisorArguments& arguments) {
+  (void)os::boot_id();  // Read once here, it is shared by every shim.
   std::pair<os::Fd, os::Fd> ends = os::message_pair();
   os::fork_running([&] {
     ends.first.close();
