@@ -249,7 +249,10 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
   is_status_stale_ = true;
   if (progress.verdict) {
     const int code = show_verdict(*progress.verdict);
-    return code == 0 && !progress.fault.empty() ? model::failure_exit_code : code;
+    if (code != 0 || progress.fault.empty()) return code;
+    console_.say("Error: " + as_text(progress.fault) + '\n');  // The last line explains the code.
+    console_.finish();
+    return model::failure_exit_code;
   }
   if (settings_.until == Until::ended) announce_when_up(progress);
   if (settings_.until == Until::ended || progress.job_version < version_) return std::nullopt;

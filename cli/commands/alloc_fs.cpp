@@ -130,8 +130,8 @@ void follow_file(int file, const std::string& path, std::uint64_t inode, std::ui
     offset = print_from(file, was_cut ? 0 : offset);
     if (is_gone) return;
     os::wait_readable({writes.fd(), removals.fd()});
-    writes.take_changes();
-    removals.take_changes();
+    writes.take_changed_paths();
+    removals.take_changed_paths();
   }
 }
 

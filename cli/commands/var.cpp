@@ -71,15 +71,10 @@ jobspec::Strings keys_of(const jobspec::StringMap& items) {
 int var_put(const Arguments& arguments) {
   os::set_title("runner var put");
   const model::Wall now = std::chrono::system_clock::now();
-  model::Variable variable{variable_path(arguments.operands[0]),
-                           read_items(std::span(arguments.operands).subspan(1)), now, now};
+  const model::Variable variable{variable_path(arguments.operands[0]),
+                                 read_items(std::span(arguments.operands).subspan(1)), now, now};
   store::Store store = store::Store::open_for_writing(arguments.data_dir());
-  std::optional<model::Variable> old;
-  store.transaction([&] {
-    old = store.variable(variable.path);
-    if (old) variable.created_at = old->created_at;
-    store.put_variable(variable);
-  });
+  const std::optional<model::Variable> old = store.put_variable(variable);
   control::announce_catalog_change(store);
   say(fmt::format("{} variable \"{}\".", old ? "Updated" : "Created", variable.path));
   if (old && !arguments.has("force")) {

@@ -7,6 +7,7 @@
 #include "housekeeping/folders.hpp"
 #include "os/files.hpp"
 #include "store/job_writer.hpp"
+#include "store/reserve.hpp"
 #include "store/retention.hpp"
 
 namespace housekeeping {
@@ -66,6 +67,14 @@ class Collector {
     if (!job_ || job_id == own_job_ || !has_finished(*job_)) return;
     remove_job(store_, job_id, collected);
     job_.reset();
+  }
+
+  void remove_folders_only(const std::string& job_id) {
+    turn_to(job_id);
+    if (!job_ || !has_finished(*job_)) return;
+    for (const FinishedAlloc& alloc : store::allocs_to_purge(store_, job_id)) {
+      (void)remove_alloc_folder(store_.data_dir().alloc_folder(alloc.id));  // It is tried again.
+    }
   }
 
   Collected collected;
@@ -135,13 +144,20 @@ void after_job(store::Store& store, const std::string& job_id, const Bounds& bou
 }
 
 Collected collect_all(store::Store& store) {
-  measure_new_allocs(store);
   Collector collector(store, "");
-  for (const store::JobSummary& job : store.jobs()) {
+  const std::vector<store::JobSummary> jobs = store.jobs();
+  if (store::is_short_of_room(store.data_dir())) {
+    // Erasing rows takes room too.
+    for (const store::JobSummary& job : jobs) collector.remove_folders_only(job.id);
+  }
+  if (store::is_short_of_room(store.data_dir())) store::spend_reserve(store.data_dir());
+  measure_new_allocs(store);
+  for (const store::JobSummary& job : jobs) {
     if (!job.needs_supervisor) collector.collect_job(job.id);
   }
   for (const FinishedAlloc& alloc : store::finished_allocs(store)) collector.collect(alloc);
   remove_stray_folders(store, collector.collected);
+  store.empty_log();
   return collector.collected;
 }
 

@@ -73,9 +73,7 @@ void set_control(const CgroupPlace& place, const std::string& name, std::int64_t
     throw std::runtime_error(
         fmt::format("the cgroups in {} have no {}", parent_path(place.folder), name));
   }
-  if (!write_all(open_file(path, O_WRONLY).get(), std::to_string(value))) {
-    throw_errno("cannot write to " + path);
-  }
+  write_setting(path, std::to_string(value));
 }
 
 // From a file of "name number" lines, or with no name from one that holds only a number.
@@ -144,11 +142,8 @@ std::vector<std::string> Cgroup::folders_holding(int pid) const {
 bool Cgroup::has_killed_for_memory() const {
   const CgroupPlace place = place_for(name_, "memory");
   const std::string counts =
-      read_file_if_exists(place.folder + (place.is_v2 ? "/memory.events" : "/memory.oom_control"))
-          .value_or("");
-  return std::ranges::any_of(jobspec::split(counts, "\n"), [](const std::string& line) {
-    return line.starts_with("oom_kill ") && line != "oom_kill 0";
-  });
+      read_control(place, place.is_v2 ? "memory.events" : "memory.oom_control");
+  return figure_in(counts, "oom_kill") > 0U;
 }
 
 void Cgroup::remove() const {

@@ -18,11 +18,6 @@ Environment current_environment() {
   return environment;
 }
 
-void replace_environment(const Environment& environment) {
-  clearenv();
-  for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
-}
-
 std::optional<std::string> get_env(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr || *value == '\0') return std::nullopt;

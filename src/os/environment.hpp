@@ -10,7 +10,6 @@ namespace os {
 using Environment = std::map<std::string, std::string>;
 
 [[nodiscard]] Environment current_environment();
-void replace_environment(const Environment& environment);
 // An empty value counts as unset.
 [[nodiscard]] std::optional<std::string> get_env(const char* name);
 // Each as NAME=VALUE.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,15 @@
 #include <vector>
 
 namespace os {
+namespace {
+
+// isatty() denies one that has hung up.
+bool may_be_terminal(int fd) {
+  struct stat status{};
+  return fstat(fd, &status) == 0 && S_ISCHR(status.st_mode);
+}
+
+}  // namespace
 
 void throw_errno(const std::string& what) {
   throw std::system_error(errno, std::generic_category(), what);
@@ -51,7 +61,7 @@ std::optional<std::size_t> read_some(int fd, std::span<char> buffer) {
     const ssize_t count = read(fd, buffer.data(), buffer.size());
     if (count >= 0) return count;
     if (errno == EAGAIN) return std::nullopt;
-    if (errno == ECONNRESET || errno == EIO) return 0;  // A closed socket or terminal.
+    if (errno == ECONNRESET || (errno == EIO && may_be_terminal(fd))) return 0;  // It has closed.
     if (errno != EINTR) throw_errno("cannot read");
   }
 }

@@ -117,6 +117,10 @@ void write_file(const std::string& path, std::string_view bytes, unsigned mode) 
   }
 }
 
+void write_setting(const std::string& path, std::string_view text) {
+  if (!write_all(open_file(path, O_WRONLY).get(), text)) throw_errno("cannot write to " + path);
+}
+
 void make_folder(const std::string& path, unsigned mode) {
   // Far cheaper than a chmod afterwards. No other thread of runner's makes files.
   const auto make_unmasked = [&] {
@@ -227,6 +231,17 @@ void copy_tree(const std::string& from, const std::string& to) {
   } else if (S_ISLNK(info->mode)) {
     make_symlink(fs::read_symlink(from), to);
   }
+}
+
+std::uint64_t free_bytes(const std::string& path) {
+  struct statfs status{};
+  if (statfs(path.c_str(), &status) != 0 || status.f_blocks == 0) return UINT64_MAX;
+  return status.f_bavail * status.f_bsize;
+}
+
+void occupy_disk(const std::string& path, std::uint64_t bytes) {
+  const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (file && fallocate(file.get(), 0, 0, static_cast<off_t>(bytes)) != 0) unlink(path.c_str());
 }
 
 bool is_on_network_filesystem(const std::string& path) {

@@ -48,6 +48,8 @@ enum class Links { follow, keep };
 [[nodiscard]] std::optional<std::string> read_file_if_exists(const std::string& path);
 // A reader sees the old file or the new one, never a part. The mode is exact, whatever the umask.
 void write_file(const std::string& path, std::string_view bytes, unsigned mode = 0644);
+// To one of the kernel's files, in /proc or /sys.
+void write_setting(const std::string& path, std::string_view text);
 
 // With any missing parents. A folder that this makes gets exactly `mode`.
 void make_folder(const std::string& path, unsigned mode = 0755);
@@ -65,6 +67,10 @@ bool remove_tree(const std::string& path);
 // Keeps modes and links; skips sockets and devices.
 void copy_tree(const std::string& from, const std::string& to);
 
+// Of the file system that holds `path`, for this user. Endless if it does not say.
+[[nodiscard]] std::uint64_t free_bytes(const std::string& path);
+// Makes a new file that takes up that much room, or none if it cannot.
+void occupy_disk(const std::string& path, std::uint64_t bytes);
 [[nodiscard]] bool is_on_network_filesystem(const std::string& path);
 
 }  // namespace os

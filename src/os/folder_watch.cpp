@@ -27,12 +27,6 @@ bool FolderWatch::add(const std::string& folder, For changes) {
   return id >= 0;
 }
 
-std::vector<std::string> FolderWatch::take_changes() {
-  std::vector<std::string> names = take_changed_paths();
-  for (std::string& name : names) name.erase(0, name.rfind('/') + 1);
-  return names;
-}
-
 std::vector<std::string> FolderWatch::take_changed_paths() {
   std::vector<std::string> paths;
   alignas(inotify_event) std::array<char, 8192> buffer;

@@ -25,9 +25,8 @@ class FolderWatch {
   // False if there is no such folder, or the allowance is spent.
   bool add(const std::string& folder, For changes);
   [[nodiscard]] int fd() const { return fd_.get(); }
-  // The names, within their folders, of what has changed since the last call.
-  std::vector<std::string> take_changes();
-  // The same as FOLDER/NAME. An empty one means that the kernel has dropped some changes.
+  // What has changed since the last call, as FOLDER/NAME. An empty one means that the kernel has
+  // dropped some changes.
   std::vector<std::string> take_changed_paths();
 
  private:

@@ -34,10 +34,21 @@ bool is_locked(int fd, std::int64_t byte) {
 }
 
 ScopedLock::ScopedLock(int fd) : fd_(fd) {
+  sigset_t terminal_stop;
+  sigemptyset(&terminal_stop);
+  sigaddset(&terminal_stop, SIGTSTP);
+  sigprocmask(SIG_BLOCK, &terminal_stop, &mask_before_);
   struct flock range = one_byte(F_WRLCK, 0);
   while (fcntl(fd, F_OFD_SETLKW, &range) != 0) {
-    if (errno != EINTR) throw_errno("cannot take a file lock");
+    if (errno == EINTR) continue;
+    sigprocmask(SIG_SETMASK, &mask_before_, nullptr);
+    throw_errno("cannot take a file lock");
   }
+}
+
+ScopedLock::~ScopedLock() {
+  unlock(fd_);
+  sigprocmask(SIG_SETMASK, &mask_before_, nullptr);
 }
 
 }  // namespace os

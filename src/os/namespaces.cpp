@@ -85,10 +85,6 @@ class GoBetween {
   Report* report_;
 };
 
-void write_setting(const std::string& path, std::string_view text) {
-  if (!write_all(open_file(path, O_WRONLY).get(), text)) throw_errno("cannot write to " + path);
-}
-
 // The user stays who they are inside, so that their files do too.
 void leave_host_namespaces() {
   const unsigned uid = geteuid();

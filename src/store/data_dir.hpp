@@ -22,6 +22,7 @@ class DataDir {
   [[nodiscard]] const std::string& root() const { return root_; }
   [[nodiscard]] std::string database() const { return root_ + "/state.db"; }
   [[nodiscard]] std::string database_lock() const { return root_ + "/state.lock"; }
+  [[nodiscard]] std::string reserve() const { return root_ + "/state.reserve"; }
   [[nodiscard]] std::string port_locks() const { return root_ + "/ports.lock"; }
   [[nodiscard]] std::string supervisor_log() const { return root_ + "/supervisor.log"; }
   [[nodiscard]] std::string volume(std::string_view source) const;

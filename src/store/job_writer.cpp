@@ -178,7 +178,7 @@ void erase_alloc(Store& store, std::string_view alloc_id) {
   });
 }
 
-std::vector<std::string> erase_job(Store& store, std::string_view job_id) {
+void erase_job(Store& store, std::string_view job_id) {
   std::vector<std::string> alloc_ids;
   Database& database = store.database();
   store.transaction([&] {
@@ -191,7 +191,6 @@ std::vector<std::string> erase_job(Store& store, std::string_view job_id) {
     database.run("DELETE FROM versions WHERE job_id = ?", job_id);
     database.run("DELETE FROM jobs WHERE id = ?", job_id);
   });
-  return alloc_ids;
 }
 
 }  // namespace store

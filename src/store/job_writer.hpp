@@ -40,8 +40,8 @@ class JobWriter {
   model::JobState stored_;
 };
 
-// Removes a job's rows, and gives the ids of its allocations. For the holder of its lock.
-std::vector<std::string> erase_job(Store& store, std::string_view job_id);
+// Removes a job's rows. For the holder of its lock.
+void erase_job(Store& store, std::string_view job_id);
 void erase_alloc(Store& store, std::string_view alloc_id);
 
 }  // namespace store

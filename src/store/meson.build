@@ -3,6 +3,7 @@ parts += {'store': files(
   'job_files.cpp',
   'job_writer.cpp',
   'past_allocs.cpp',
+  'reserve.cpp',
   'retention.cpp',
   'schema.cpp',
   'sqlite.cpp',

@@ -100,4 +100,13 @@ void Database::roll_back() noexcept {
   if (is_in_transaction()) sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
+void Database::drop_cached_pages() noexcept { sqlite3_db_release_memory(connection_.get()); }
+
+void Database::try_to_empty_log() noexcept {
+  sqlite3_busy_timeout(connection_.get(), 100);
+  sqlite3_wal_checkpoint_v2(connection_.get(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                            nullptr);
+  sqlite3_busy_timeout(connection_.get(), busy_timeout_ms);
+}
+
 }  // namespace store

@@ -52,6 +52,9 @@ class Database {
   void run_script(const std::string& sql);
   [[nodiscard]] bool is_in_transaction() const;
   void roll_back() noexcept;
+  void drop_cached_pages() noexcept;
+  // Moves the write-ahead log into the file and empties it, unless a reader is in the way.
+  void try_to_empty_log() noexcept;
 
  private:
   struct Close {

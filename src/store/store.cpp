@@ -108,6 +108,11 @@ void Store::transaction(const std::function<void()>& write) {
   all_or_nothing(database_, "BEGIN IMMEDIATE", write);
 }
 
+void Store::empty_log() {
+  const os::ScopedLock held(lock_.get());
+  database_.try_to_empty_log();
+}
+
 std::string Store::node_id() {
   Rows rows = database_.query("SELECT id FROM node");
   return rows.next() ? rows.text(0) : "";
@@ -152,8 +157,9 @@ std::optional<model::JobState> Store::job(std::string_view id) {
     if (stable.next()) needed.insert(static_cast<int>(stable.integer(0)));
     for (const int number : needed) {
       std::optional<model::JobVersion> stored = version(id, number);
-      if (!stored)
+      if (!stored) {
         throw std::runtime_error(data_dir_.database() + " is damaged: a version is gone");
+      }
       job.versions.emplace(number, std::move(*stored));
     }
   });
@@ -251,15 +257,27 @@ std::vector<model::Variable> Store::variables(std::string_view path_prefix) {
                       path_prefix, past_prefix(path_prefix)));
 }
 
-void Store::put_variable(const model::Variable& variable) {
-  transaction([&] {
+// The old values are wiped. Emptying the log also keeps it short, which a process that commits only
+// once would never do.
+void Store::change_secrets(const std::function<void()>& write) {
+  database_.run_script("PRAGMA secure_delete = ON");
+  transaction(write);
+  empty_log();
+}
+
+std::optional<model::Variable> Store::put_variable(model::Variable variable) {
+  std::optional<model::Variable> old;
+  change_secrets([&] {
+    old = this->variable(variable.path);
+    if (old) variable.created_at = old->created_at;
     database_.run("INSERT OR REPLACE INTO variables VALUES (?, ?)", variable.path,
                   codec::encode(variable));
   });
+  return old;
 }
 
 void Store::remove_variable(std::string_view path) {
-  transaction([&] { database_.run("DELETE FROM variables WHERE path = ?", path); });
+  change_secrets([&] { database_.run("DELETE FROM variables WHERE path = ?", path); });
 }
 
 }  // namespace store

@@ -41,6 +41,8 @@ class Store {
   void snapshot(const std::function<void()>& read);
   // All or nothing, under the data dir's lock.
   void transaction(const std::function<void()>& write);
+  // Leaves no copy of what was erased in the write-ahead log, and gives its room back.
+  void empty_log();
 
   [[nodiscard]] std::string node_id();
 
@@ -73,12 +75,14 @@ class Store {
 
   [[nodiscard]] std::optional<model::Variable> variable(std::string_view path);
   [[nodiscard]] std::vector<model::Variable> variables(std::string_view path_prefix);
-  void put_variable(const model::Variable& variable);
+  // Gives the one that it replaces, whose time of creation it keeps.
+  std::optional<model::Variable> put_variable(model::Variable variable);
   void remove_variable(std::string_view path);
 
  private:
   Store(DataDir data_dir, Database database, os::Fd lock);
   [[nodiscard]] std::vector<model::Alloc> read_allocs(Rows&& rows);
+  void change_secrets(const std::function<void()>& write);
 
   DataDir data_dir_;
   Database database_;

@@ -20,19 +20,26 @@ DataDirWatch::DataDirWatch(Context& context)
 }
 
 void DataDirWatch::begin() {
+  // It fails when the user's allowance of watches is spent.
+  if (!try_to_watch()) delay_.start(std::chrono::seconds(10));
+  look();
+}
+
+bool DataDirWatch::try_to_watch() {
   const store::DataDir& data_dir = context_.host.data_dir;
   try {
     os::FolderWatch& folders = folders_.emplace();
-    folders.add(data_dir.root(), os::FolderWatch::For::removals);
-    folders.add(data_dir.job_folder(context_.job.id), os::FolderWatch::For::removals);
+    for (const std::string& folder : {data_dir.root(), data_dir.job_folder(context_.job.id)}) {
+      if (!folders.add(folder, os::FolderWatch::For::removals)) return false;
+    }
     watch_.emplace(context_.loop, os::duplicate(folders.fd()), [this, &folders] {
-      folders.take_changes();
+      folders.take_changed_paths();
       look();
     });
+    return true;
   } catch (const std::exception&) {
-    delay_.start(std::chrono::seconds(10));  // The user's allowance of watches is spent.
+    return false;
   }
-  look();
 }
 
 void DataDirWatch::look() {

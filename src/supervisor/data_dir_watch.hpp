@@ -18,6 +18,7 @@ class DataDirWatch {
 
  private:
   void begin();
+  bool try_to_watch();
 
   Context& context_;
   std::uint64_t database_inode_;  // It is held open, so no other file can get this number.

@@ -4,6 +4,7 @@
 
 #include "housekeeping/housekeeping.hpp"
 #include "scheduler/scheduler.hpp"
+#include "store/reserve.hpp"
 
 namespace supervisor {
 
@@ -20,6 +21,10 @@ bool Ledger::commit() {
       has_service_change_ |= services.has_value();
       registry_.mark_stored();
     } catch (const std::exception& error) {
+      // Not to admit a new job to a disk that is full already.
+      if (writer_.stored().needs_supervisor() && store::spend_reserve(context_.host.data_dir)) {
+        return commit();
+      }
       const std::string fault = std::string("cannot store the job's state: ") + error.what();
       if (fault != fault_) log_line(fault);
       fault_ = fault;

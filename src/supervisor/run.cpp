@@ -10,6 +10,7 @@
 #include "os/files.hpp"
 #include "os/socket.hpp"
 #include "setup/folders.hpp"
+#include "store/reserve.hpp"
 
 namespace supervisor {
 
@@ -40,6 +41,10 @@ void Run::tell(const report::Any& report) {
 void Run::start(bool needs_artifacts) {
   if (context_.is_data_dir_gone) {
     return tell(report::StartFailed{.reason = "the data dir was deleted", .is_permanent = true});
+  }
+  const store::DataDir& data_dir = context_.host.data_dir;
+  if (spec().lifecycle.hook == jobspec::Hook::poststop && store::is_short_of_room(data_dir)) {
+    store::spend_reserve(data_dir);
   }
   needs_artifacts ? fetch_artifacts() : render_templates();
 }

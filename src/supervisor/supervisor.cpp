@@ -10,6 +10,7 @@
 #include "os/host.hpp"
 #include "scheduler/scheduler.hpp"
 #include "store/job_files.hpp"
+#include "store/reserve.hpp"
 #include "supervisor/children.hpp"
 
 namespace supervisor {
@@ -58,11 +59,15 @@ Supervisor::Supervisor(const control::SupervisorArguments& arguments, const Writ
       spawner_watch_(loop_, os::duplicate(spawner.fd()), [] {}),
       deadline_(loop_, [] {}),
       first_request_timer_(loop_, [this] { awaits_first_request_ = false; }),
-      shed_timer_(loop_, os::shed_memory) {}
+      shed_timer_(loop_, [this] {
+        store_.database().drop_cached_pages();
+        os::shed_memory();
+      }) {}
 
 void Supervisor::serve() {
   const bool is_new_boot = job_.boot_id != os::boot_id();
   read_clocks();
+  store::set_reserve_aside(arguments_.data_dir);
   recover(is_new_boot);
   shed_timer_.start(1s);  // What the start has needed, for a job that lasts.
   take_turn();

@@ -197,6 +197,18 @@ def test_variables_come_from_words_files_and_standard_input(runner):
     assert 'no variable "app/db"' in refusal(runner, "var", "get", "app/db")
 
 
+def test_a_replaced_or_purged_variable_leaves_no_copy_in_the_database(runner):
+    def stored():
+        return b"".join(file.read_bytes() for file in runner.data_dir.glob("state.db*"))
+
+    runner.must("var", "put", "p", "a=" + "first-secret " * 500)
+    assert b"first-secret" in stored()
+    runner.must("var", "put", "p", "a=second-secret")
+    assert b"first-secret" not in stored()
+    runner.must("var", "purge", "p")
+    assert b"second-secret" not in stored()
+
+
 @pytest.mark.parametrize("words", [["p", "hush"], ["k=hush", "a=b"], ["p", "k=@hush"], ["p", "-"]])
 def test_a_bad_var_put_does_not_repeat_the_value(runner, words):
     done = runner.call("var", "put", *words, input='{"k": "hush')

@@ -34,10 +34,14 @@ def mounted_tmpfs(folder, size):
 
 @pytest.fixture
 def small_disk(runner):
-    """The data dir on a file system of 4 MiB. Gives a function that fills it and names the file."""
+    """The data dir on a file system of 4 MiB. Gives a function that fills it and names the file.
+
+    That takes the room of runner's reserve too, as a task that goes on writing would.
+    """
     filler = runner.data_dir / "filler"
 
     def fill():
+        (runner.data_dir / "state.reserve").unlink(missing_ok=True)
         with pytest.raises(OSError, match="No space"):
             filler.write_bytes(bytes(5 << 20))
         return filler
@@ -80,6 +84,31 @@ def test_a_full_disk_never_holds_a_task_up_and_dropped_bytes_are_counted(runner,
     )
     (log,) = runner.data_dir.glob("alloc/*/alloc/logs/t.stdout.0")
     assert sum(map(int, dropped)) + log.stat().st_size == size
+
+
+@pytest.mark.usefixtures("small_disk")
+def test_a_job_that_fills_the_disk_still_runs_its_poststop_and_gets_true_reports(runner):
+    tasks = {
+        "t": sh("head -c 8000000 /dev/zero; exit 5"),
+        "tidy": sh("echo $RUNNER_EXIT_CODE >> trace", **hook("poststop")),
+    }
+    job = runner.write_job(tasks, group=NO_RETRIES)
+    done = runner.call("job", "run", "-output-dir", "out", job)
+
+    assert (done.returncode, runner.lines()) == (5, ["5"])
+    assert "could not be kept: No space left" in done.stderr
+    assert 'failures="1"' in (runner.folder / "out/junit.xml").read_text()
+    assert not runner.processes()
+
+
+def test_gc_frees_a_full_disk(runner, small_disk):
+    runner.must("job", "run", runner.write_job({"t": sh("true")}, name="a"))
+    runner.must("job", "run", runner.write_job({"t": sh("head -c 2000000 /dev/zero")}, name="b"))
+    small_disk()
+
+    runner.must("system", "gc")
+    assert runner.json("job", "status", "-json") == []
+    runner.must("job", "run", runner.write_job(TRUE))
 
 
 def test_a_full_disk_refuses_a_new_job_and_still_lets_an_old_one_stop(runner, small_disk):

@@ -1,0 +1,3 @@
+suites += {'os': files(
+  'os_test.cpp',
+)}
