@@ -85,7 +85,6 @@ struct Port {
   std::string label;
   int static_port = 0;  // 0: dynamic.
   int to = 0;           // 0 or -1: the same as on the host.
-  std::string host_network;
   bool operator==(const Port&) const = default;
 };
 
@@ -179,7 +178,6 @@ struct Template {
   ChangeScript change_script;
   Duration splay{};
   Duration min_wait{};
-  Duration max_wait{};
   bool operator==(const Template&) const = default;
 };
 

@@ -9,6 +9,7 @@
 #include "cli/reports/text.hpp"
 #include "cli/screens/format.hpp"
 #include "jobspec/support/text.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace cli {
 namespace {
@@ -60,7 +61,7 @@ bool Printer::shows(const model::Event& event) const {
 }
 
 std::string Printer::prefix(const Member& member, Stream stream, char mark) const {
-  const std::size_t width = display_width(member.label);
+  const std::size_t width = jobspec::terminal_width(member.label);
   const std::string padding(std::max(member.label_width, width) - width, ' ');
   const std::string plain = fmt::format("{}{} {} ", member.label, padding, mark);
   const int colour = label_colours.at(member.number % label_colours.size());

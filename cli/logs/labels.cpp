@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "cli/screens/format.hpp"
 #include "jobspec/support/text.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace cli {
 
@@ -20,7 +20,8 @@ std::size_t widest_label(const jobspec::Job& job) {
   std::size_t width = 0;
   for (const jobspec::Group& group : job.groups) {
     for (const jobspec::Task& task : group.tasks) {
-      width = std::max(width, display_width(label_of(job, group, group.count - 1, task.name)));
+      width = std::max(width,
+                       jobspec::terminal_width(label_of(job, group, group.count - 1, task.name)));
     }
   }
   return width;

@@ -6,6 +6,7 @@
 
 #include "cli/reports/text.hpp"
 #include "cli/screens/format.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace cli {
 namespace {
@@ -111,7 +112,7 @@ std::string timeline_text(std::span<const TaskRecord> tasks, int columns) {
   std::size_t label_width = 4;
   std::size_t result_width = 6;
   for (const TaskRecord& task : tasks) {
-    label_width = std::max(label_width, display_width(task.member.label));
+    label_width = std::max(label_width, jobspec::terminal_width(task.member.label));
     result_width = std::max(result_width, task.result_text().size());
   }
   const int width = std::clamp(columns - static_cast<int>(label_width + result_width) - 5,

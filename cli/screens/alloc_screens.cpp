@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "jobspec/support/text.hpp"
+#include "setup/ports.hpp"
 
 namespace cli {
 namespace {
@@ -71,7 +72,7 @@ std::string addresses_section(const AllocView& alloc) {
   std::vector<Row> rows{{"Label", "Dynamic", "Address"}};
   for (const AddressView& address : alloc.addresses) {
     rows.push_back({"*" + address.label, address.is_dynamic ? "yes" : "no",
-                    format_address(address.ip, address.port) +
+                    setup::host_and_port(address.ip, address.port) +
                         (address.to > 0 ? fmt::format(" -> {}", address.to) : "")});
   }
   const bool is_host = alloc.network_mode.empty() || alloc.network_mode == "host";

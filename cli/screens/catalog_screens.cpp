@@ -1,6 +1,7 @@
 #include "cli/screens/catalog_screens.hpp"
 
 #include "jobspec/support/text.hpp"
+#include "setup/ports.hpp"
 
 namespace cli {
 namespace {
@@ -10,7 +11,8 @@ std::string format_tags(const std::vector<std::string>& tags) {
 }
 
 std::string address_of(const model::ServiceInstance& instance) {
-  return instance.port == 0 ? instance.address : format_address(instance.address, instance.port);
+  return instance.port == 0 ? instance.address
+                            : setup::host_and_port(instance.address, instance.port);
 }
 
 }  // namespace

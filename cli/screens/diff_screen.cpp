@@ -6,6 +6,7 @@
 
 #include "cli/screens/format.hpp"
 #include "jobspec/support/text.hpp"
+#include "jobspec/support/unicode.hpp"
 
 namespace cli {
 namespace {
@@ -59,11 +60,11 @@ std::string contents_of(const Diff& block, std::size_t indent) {
   const Margin margin{indent, std::max(widest_marker(block.fields), widest_marker(block.objects))};
   std::size_t widest_name = 0;
   for (const FieldDiff& field : block.fields) {
-    widest_name = std::max(widest_name, display_width(field.name));
+    widest_name = std::max(widest_name, jobspec::terminal_width(field.name));
   }
   std::string text;
   for (const FieldDiff& field : block.fields) {
-    const std::string padding(widest_name - display_width(field.name), ' ');
+    const std::string padding(widest_name - jobspec::terminal_width(field.name), ' ');
     text +=
         margin.line(field.change, fmt::format("{}: {}{}", field.name, padding, values_of(field)));
   }

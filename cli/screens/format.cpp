@@ -1,7 +1,6 @@
 #include "cli/screens/format.hpp"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -22,7 +21,7 @@ std::string lay_out(std::vector<Row> rows, std::string_view gap) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t column = 0; column < row.size(); ++column) {
       row[column] = jobspec::printable(row[column]);
-      widths[column] = std::max(widths[column], display_width(row[column]));
+      widths[column] = std::max(widths[column], jobspec::terminal_width(row[column]));
     }
   }
   std::string text;
@@ -30,7 +29,7 @@ std::string lay_out(std::vector<Row> rows, std::string_view gap) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       text += row[column];
       if (column + 1 == row.size()) break;
-      text.append(widths[column] - display_width(row[column]), ' ');
+      text.append(widths[column] - jobspec::terminal_width(row[column]), ' ');
       text += gap;
     }
     text += '\n';
@@ -78,16 +77,6 @@ std::vector<std::string> wrap_words(std::string_view text, std::size_t width) {
     }
   }
   return lines;
-}
-
-std::size_t display_width(std::string_view text) {
-  std::size_t width = 0;
-  while (!text.empty()) {
-    const auto [code, size] = jobspec::first_character(text);
-    width += size > 1 ? utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)) : 1;
-    text.remove_prefix(size);
-  }
-  return width;
 }
 
 std::string format_time(model::Wall time) {
@@ -139,11 +128,6 @@ std::string format_bytes(std::uint64_t bytes) {
   std::size_t unit = 0;
   for (; size >= 1024; size /= 1024) ++unit;
   return fmt::format("{:.{}f} {}", size, size < 9.95 ? 1 : 0, units.at(unit));
-}
-
-std::string format_address(std::string_view host, int port) {
-  const bool is_ipv6 = host.find(':') != std::string_view::npos;
-  return is_ipv6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
 
 std::string format_bool(bool value) { return value ? "true" : "false"; }

@@ -27,9 +27,6 @@ void drop_column(std::vector<Row>& rows, std::string_view heading);
 // Breaks at spaces, into lines of at most `width` bytes where the words allow it.
 [[nodiscard]] std::vector<std::string> wrap_words(std::string_view text, std::size_t width);
 
-// How many columns of a terminal some printable text takes.
-[[nodiscard]] std::size_t display_width(std::string_view text);
-
 // 2021-01-18T11:47:41Z, in the local time zone.
 [[nodiscard]] std::string format_time(model::Wall time);
 // The same, or N/A.
@@ -41,8 +38,6 @@ void drop_column(std::vector<Row>& rows, std::string_view heading);
 
 // "0 B", "4.0 KiB" or "156 KiB".
 [[nodiscard]] std::string format_bytes(std::uint64_t bytes);
-// "127.0.0.1:80" or "[::1]:80".
-[[nodiscard]] std::string format_address(std::string_view host, int port);
 [[nodiscard]] std::string format_bool(bool value);
 // "1 job" or "2 jobs".
 [[nodiscard]] std::string format_count(std::size_t count, std::string_view noun);

@@ -33,8 +33,7 @@ void add_ports(const Settings& network, std::vector<Port>& ports) {
   for (const Settings& port : network.children("port")) {
     ports.push_back({.label = port.text("name"),
                      .static_port = port.integer("static"),
-                     .to = port.integer("to"),
-                     .host_network = port.text("host_network")});
+                     .to = port.integer("to")});
   }
   std::stable_partition(ports.begin() + added, ports.end(),
                         [](const Port& port) { return port.static_port > 0; });

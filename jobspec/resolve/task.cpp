@@ -67,8 +67,7 @@ Template resolve_template(const Settings& written) {
                 .change_mode = written.choice<ChangeMode>("change_mode"),
                 // Nomad's default spreads a change over a cluster. Here it would only be slow.
                 .splay = written.sets("splay") ? written.duration("splay") : Duration(),
-                .min_wait = wait.duration("min"),
-                .max_wait = wait.duration("max")};
+                .min_wait = wait.duration("min")};
   const std::string perms = written.text("perms");
   std::from_chars(perms.data(), perms.data() + perms.size(), file.perms, 8);
   if (file.change_mode == ChangeMode::signal) {

@@ -50,8 +50,8 @@ ContainerNetwork container_network_of(const jobspec::Task& task) {
 
 int port_inside(const ContainerNetwork& network, const model::AssignedPort& port) {
   const auto mapped = network.port_map.find(port.label);
-  if (mapped != network.port_map.end()) return mapped->second;
-  return port.to > 0 ? port.to : port.port;
+  const int to = mapped != network.port_map.end() ? mapped->second : port.to;
+  return to > 0 ? to : port.port;
 }
 
 }  // namespace setup

@@ -75,8 +75,6 @@ bool PortBook::reserve_if_free(const std::string& ip, int port, const std::strin
 
 void PortBook::reserve_static(const model::AssignedPort& port, const std::string& alloc_id) {
   std::optional<std::string> why = os::why_cannot_listen(port.ip, port.port);
-  // Docker publishes a privileged port on our behalf. A host task will say so itself.
-  if (why && why->find("ermission") != std::string::npos) why.reset();
   if (!why && !reserve(port.port, alloc_id)) why = "it is in use by another allocation";
   if (!why) return;
   throw std::runtime_error(fmt::format("port \"{}\" cannot have {}: {}", port.label,

@@ -41,6 +41,7 @@ class PortBook {
                                                    const std::string& label_or_number);
 // The address at which the host reaches what is bound to `ip`.
 [[nodiscard]] std::string dialable_ip(const std::string& ip);
+// "127.0.0.1:80" or "[::1]:80".
 [[nodiscard]] std::string host_and_port(const std::string& ip, int port);
 
 }  // namespace setup

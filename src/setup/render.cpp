@@ -22,7 +22,6 @@ class TaskLookups final : public templates::Lookups {
   [[nodiscard]] bool has_read_catalog() const { return has_read_catalog_; }
 
   std::optional<std::string> env(const std::string& name) override { return context_.lookup(name); }
-  jobspec::StringMap environment() override { return context_.environment(); }
 
   std::optional<model::Variable> variable(const std::string& path) override {
     has_read_catalog_ = true;

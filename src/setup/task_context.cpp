@@ -103,13 +103,12 @@ void TaskContext::add_meta() {
 
 void TaskContext::add_ports() {
   if (alloc_.network.ports.empty()) return;
-  const auto port_map =
-      has_own_network_ ? container_network_of(*task_).port_map : std::map<std::string, int>();
+  const ContainerNetwork network =
+      has_own_network_ ? container_network_of(*task_) : ContainerNetwork();
   for (const model::AssignedPort& port : alloc_.network.ports) {
-    const auto mapped = port_map.find(port.label);
-    const int inside = mapped != port_map.end() ? mapped->second : port.to;
     // A host task has no network of its own in which to listen on `to`.
-    const std::string to_bind = std::to_string(has_own_network_ && inside > 0 ? inside : port.port);
+    const std::string to_bind =
+        std::to_string(network.is_own ? port_inside(network, port) : port.port);
     const std::string ip = reachable_ip(port.ip);
     const std::string label = shell_name(port.label);
     environment_["NOMAD_PORT_" + label] = to_bind;

@@ -22,7 +22,6 @@ class TaskContext {
               const jobspec::Task* task);
 
   // NOMAD_*, RUNNER_*, what `env = true` templates have written, and the task's own.
-  [[nodiscard]] const jobspec::StringMap& environment() const { return environment_; }
   // The value of ${name}: a variable of the environment, node.* or attr.*.
   [[nodiscard]] std::optional<std::string> lookup(const std::string& name) const;
   // A ${name} that has no value stays as written, so that shell code works.

@@ -16,7 +16,6 @@ class Lookups {
  public:
   // The task's environment, and node.*, attr.* and meta.*.
   virtual std::optional<std::string> env(const std::string& name) = 0;
-  virtual jobspec::StringMap environment() = 0;
   virtual std::optional<model::Variable> variable(const std::string& path) = 0;
   // Those whose paths begin with `prefix`.
   virtual std::vector<model::Variable> variables(const std::string& prefix) = 0;

@@ -10,7 +10,6 @@ namespace {
 class FixedLookups final : public templates::Lookups {
  public:
   std::optional<std::string> env(const std::string& name) override { return name; }
-  jobspec::StringMap environment() override { return {}; }
   std::optional<std::string> file(const std::string&) override { return std::nullopt; }
 
   std::optional<model::Variable> variable(const std::string& path) override {

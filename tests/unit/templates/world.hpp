@@ -22,7 +22,6 @@ struct World final : templates::Lookups {
     return map.contains(key) ? std::optional(map.at(key)) : std::nullopt;
   }
   std::optional<std::string> env(const std::string& name) override { return find(names, name); }
-  jobspec::StringMap environment() override { return names; }
   std::optional<std::string> file(const std::string& path) override { return find(files, path); }
   std::vector<model::ServiceInstance> services() override { return instances; }
 
