@@ -46,6 +46,12 @@ std::optional<sys_seconds> first_launch(const Schedule& schedule, const Zone& zo
 
 }  // namespace
 
+bool never_fires(std::string_view expression, std::chrono::system_clock::time_point now) {
+  const std::chrono::local_seconds earliest_reading(
+      floor<std::chrono::seconds>(now - stride).time_since_epoch());
+  return !first_match(parse_schedule(expression), earliest_reading);
+}
+
 std::optional<std::chrono::system_clock::time_point> next_launch(
     std::span<const std::string> crons, std::string_view time_zone,
     std::chrono::system_clock::time_point after) {

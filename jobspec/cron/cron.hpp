@@ -12,6 +12,10 @@ namespace cron {
 // What is wrong with the expression, such as `hour "25" is not between 0 and 23`, or nothing.
 [[nodiscard]] std::optional<std::string> why_invalid(std::string_view expression);
 
+// Whether no time zone has a launch left for this valid expression after `now`.
+[[nodiscard]] bool never_fires(std::string_view expression,
+                               std::chrono::system_clock::time_point now);
+
 // "UTC", "Local", or a name in this host's zone database, such as "Europe/Berlin".
 [[nodiscard]] bool is_time_zone(std::string_view name);
 

@@ -36,6 +36,9 @@ void check_cron(const Node& expression, Findings& findings) {
     findings.error(expression.span,
                    fmt::format("\"{}\" is no cron expression: {}", expression.text, *cause),
                    R"(write it like "30 2 * * *" (minute, hour, day, month, weekday) or "@daily")");
+  } else if (cron::never_fires(expression.text, std::chrono::system_clock::now())) {
+    findings.warn(expression.span,
+                  fmt::format("\"{}\" never fires: no date to come matches it", expression.text));
   }
 }
 
@@ -88,7 +91,13 @@ void check_size(const Settings& job, Findings& findings) {
   long long instances = 0;
   for (const Settings& group : job.children("group")) {
     const int count = resolve_count(group);
-    if (count > max_group_count && group.sets("count")) continue;  // Its row has said so.
+    if (count > max_group_count) {
+      if (group.sets("count")) continue;  // Its row has said so.
+      findings.error(
+          group.child("scaling").span_of("min"),
+          fmt::format("scaling.min stands in for count, so it may be at most {}", max_group_count));
+      continue;
+    }
     instances += std::max(count, 1) * std::ssize(group.block().children("task"));
     if (instances <= max_task_instances) continue;
     findings.error(

@@ -72,9 +72,17 @@ TEST_CASE("a job's own rules") {
   });
 }
 
+TEST_CASE("a cron expression that never fires earns a warning") {
+  check_warnings({
+      {{.job = "type = 'batch';periodic.crons = ['0 0 29 2 *', '0 0 30 2 *']"}, "never", "'0 0 30"},
+      {{.job = "type = 'batch';periodic.cron = '0 0 1 1 * 2001'"}, "never fires", "'0 0 1"},
+  });
+}
+
 TEST_CASE("a job may not ask for more than the limits") {
   check_errors({
       {{.group = "count = 50001"}, "at most 50000", "50001"},
+      {{.group = "scaling.min = 50001"}, "at most 50000", "50001"},
       {{.group = "count = 50000", .task = other_task("a") + other_task("b")},
        "100000 tasks",
        "50000"},
