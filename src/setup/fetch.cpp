@@ -1,6 +1,9 @@
 #include "setup/fetch.hpp"
 
+#include <grp.h>
 #include <unistd.h>
+
+#include <stdexcept>
 
 #include "artifacts/artifacts.hpp"
 #include "jobspec/support/text.hpp"
@@ -17,13 +20,20 @@ void give_tree(const std::string& path, const os::User& user) {
   for (const std::string& name : os::list_folder(path)) give_tree(os::join_path(path, name), user);
 }
 
-// A container's user need not exist on the host, so numbers are taken as they are.
+unsigned group_named(const std::string& name) {
+  if (const auto gid = jobspec::parse_integer(name)) return static_cast<unsigned>(*gid);
+  if (const group* entry = getgrnam(name.c_str())) return entry->gr_gid;
+  throw std::runtime_error("cannot chown: this host has no group \"" + name + "\"");
+}
+
+// USER or USER:GROUP. A container's need not exist on the host, so numbers are taken as they are.
 os::User user_named(const std::string& text) {
   const std::vector<std::string> parts = jobspec::split(text, ":");
   const std::optional<long long> uid = jobspec::parse_integer(parts.front());
-  if (!uid) return os::find_user(parts.front());
-  return {static_cast<unsigned>(*uid),
-          static_cast<unsigned>(jobspec::parse_integer(parts.back()).value_or(*uid))};
+  os::User user = uid ? os::User{static_cast<unsigned>(*uid), static_cast<unsigned>(*uid)}
+                      : os::find_user(parts.front());
+  if (parts.size() > 1 && !parts.back().empty()) user.gid = group_named(parts.back());
+  return user;
 }
 
 }  // namespace

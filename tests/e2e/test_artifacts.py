@@ -4,6 +4,7 @@ import functools
 import hashlib
 import http.server
 import io
+import os
 import ssl
 import subprocess
 import tarfile
@@ -11,7 +12,7 @@ import threading
 import zipfile
 
 import pytest
-from harness import sh, until
+from harness import container, sh, until
 
 
 class Site(http.server.ThreadingHTTPServer):
@@ -175,3 +176,11 @@ def test_validate_refuses_a_source_that_cannot_work(runner, source, cause):
     done = runner.call("job", "validate", runner.write_job({"t": task}))
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
+@pytest.mark.usefixtures("docker")
+def test_chown_heeds_a_named_group(runner, site):
+    artifact = {"source": site.url + "/a.txt", "chown": True}
+    task = container("stat -c %u:%g /local/a.txt", user="1234:root", artifact=artifact)
+    check_prints(runner.call("job", "run", "-ci", runner.write_job({"t": task})), "| 1234:0\n")
