@@ -52,10 +52,12 @@ void after_trouble(Allocation& alloc, const Task& task, bool is_permanent) {
     judge_trouble_at_the_end(alloc, task);
     return finish(alloc, task);
   }
-  if (is_permanent) return refuse_restart(alloc, task, "Error was unrecoverable");
-
   const jobspec::RestartPolicy& policy = task.spec.restart;
   model::TaskState& state = task.state;
+  // What has started before was broken by an edit or a rebuild, and the next may mend it.
+  const bool may_be_mended = policy.mode == jobspec::RestartMode::delay && state.started_at;
+  if (is_permanent && !may_be_mended) return refuse_restart(alloc, task, "Error was unrecoverable");
+
   const model::Steady now = alloc.turn.now.steady;
   if (now - state.interval_start >= policy.interval && !alloc.is_cancelled()) {
     state.interval_start = now;

@@ -55,6 +55,26 @@ def test_a_broken_save_prints_the_error_and_leaves_the_job_running(runner, watch
     until_trace(runner, "db", "one", "three")
 
 
+DELAY_MODE = {"restart": {"mode": "delay", "attempts": 1, "delay": "1h", "interval": "2h"}}
+TYPO = sh("", config={"command": "no-such-command"})
+
+
+def test_in_delay_mode_a_typo_in_the_command_spares_the_other_tasks(runner):
+    process = runner.start("job", "run", "-watch", save(runner, "one", group=DELAY_MODE))
+    until_trace(runner, "db", "one")
+    runner.write_job({"db": serving("db"), "app": TYPO}, type="service", group=DELAY_MODE)
+    until_said(process, "Driver Failure")
+    assert runner.events("app")[-1] == "Restarting"
+    save(runner, "two", group=DELAY_MODE)
+    until_trace(runner, "db", "one", "two")
+    assert (len(runner.allocs()), runner.task("db")["Restarts"]) == (1, 0)
+
+
+def test_in_delay_mode_a_command_that_never_started_still_fails(runner):
+    done = runner.call("job", "run", "-ci", runner.write_job({"app": TYPO}, group=DELAY_MODE))
+    assert (done.returncode, runner.events("app")[-1]) == (2, "Not Restarting")
+
+
 def test_a_var_file_is_watched_too(runner):
     file = runner.folder / save(runner, "${var.word}")
     file.write_text(file.read_text() + "[variable.word]\n")
