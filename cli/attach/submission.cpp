@@ -10,6 +10,7 @@
 
 #include "cli/job_file.hpp"
 #include "cli/lookup.hpp"
+#include "cli/reports/output_dir.hpp"
 #include "jobspec/support/text.hpp"
 #include "model/ids.hpp"
 #include "os/environment.hpp"
@@ -79,7 +80,7 @@ std::string made_output_dir(const Arguments& arguments) {
   const std::optional<std::string> given = arguments.value("output-dir");
   if (!given) return {};
   std::string folder = os::absolute_path(*given);
-  os::make_folder(folder);
+  make_users_folder(folder);
   if (access((folder + "/.").c_str(), W_OK | X_OK) != 0) {
     os::throw_errno("-output-dir: cannot write to " + folder);
   }

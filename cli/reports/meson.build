@@ -1,6 +1,7 @@
 parts += {'reports': files(
   'event_line.cpp',
   'junit.cpp',
+  'output_dir.cpp',
   'record.cpp',
   'reports.cpp',
   'text.cpp',

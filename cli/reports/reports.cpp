@@ -1,6 +1,5 @@
 #include "cli/reports/reports.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,11 +8,11 @@
 
 #include "cli/reports/event_line.hpp"
 #include "cli/reports/junit.hpp"
+#include "cli/reports/output_dir.hpp"
 #include "cli/reports/record.hpp"
 #include "cli/reports/timeline.hpp"
 #include "jobspec/support/text.hpp"
 #include "model/ids.hpp"
-#include "os/files.hpp"
 
 namespace cli {
 namespace {
@@ -29,29 +28,30 @@ std::string event_lines(const JobRecord& job) {
   return text;
 }
 
-void copy_log(const Log& log, const std::string& path) {
-  os::remove_file(path);  // A task may have put a link there.
-  const os::Fd file = os::open_file(path, O_WRONLY | O_CREAT | O_EXCL, 0644);
+void copy_log(const Log& log, OutputDir& folder, const std::string& name) {
+  const os::Fd file = folder.create(name);
   for (std::uint64_t position = 0, end = log.end(); position < end;) {
     Log::Piece piece = log.read(position, end);
     const std::uint64_t missed = piece.start - std::exchange(position, piece.end());
     if (missed > 0)
       piece.bytes.insert(0, fmt::format("[{}]\n", describe_gap(log.stream(), missed)));
-    if (!os::write_all(file.get(), piece.bytes)) os::throw_errno("cannot write " + path);
+    if (!os::write_all(file.get(), piece.bytes))
+      os::throw_errno("cannot write " + folder.path_of(name));
   }
 }
 
 // The newest of each task is LABEL.stdout.log. Earlier ones have their allocation's id too.
-void copy_logs(const JobRecord& job, const std::string& folder) {
-  os::make_folder(folder);
+void copy_logs(const JobRecord& job, OutputDir& folder) {
+  folder.make_folder("logs");
+  folder.clear_folder("logs");
   std::map<std::string, int> uses;
   for (auto task = job.tasks.rbegin(); task != job.tasks.rend(); ++task) {
     if (!task->state.started_at || task->member.spec->logs.disabled) continue;
     std::string name = jobspec::replace_all(task->member.label, "/", "_");
     if (uses[name]++ > 0) name += '.' + model::short_id(task->member.alloc_id);
     for (const store::Stream stream : {store::Stream::out, store::Stream::err}) {
-      copy_log(task->member.log(stream),
-               fmt::format("{}/{}.{}.log", folder, name, name_of(stream)));
+      copy_log(task->member.log(stream), folder,
+               fmt::format("logs/{}.{}.log", name, name_of(stream)));
     }
   }
 }
@@ -59,17 +59,17 @@ void copy_logs(const JobRecord& job, const std::string& folder) {
 }  // namespace
 
 void write_reports(store::Store& store, const model::JobState& state) {
-  const std::string& folder = state.options.output_dir;
-  if (folder.empty() || !state.verdict) return;
+  if (state.options.output_dir.empty() || !state.verdict) return;
   Roster roster(store, state.id);
   const JobRecord job =
       record_job(store, roster, state.id, *state.verdict, allocs_of_this_life(store, state));
-  os::make_folder(folder);
+  OutputDir folder(state.options.output_dir);
   const std::function<void()> steps[] = {
-      [&] { os::write_file(folder + "/junit.xml", junit_xml(job)); },
-      [&] { os::write_file(folder + "/events.jsonl", event_lines(job)); },
-      [&] { os::write_file(folder + "/timeline.html", timeline_html(job)); },
-      [&] { copy_logs(job, folder + "/logs"); },
+      [&] { folder.write("junit.xml", junit_xml(job)); },
+      [&] { folder.write("events.jsonl", event_lines(job)); },
+      [&] { folder.write("timeline.html", timeline_html(job)); },
+      [&] { copy_logs(job, folder); },
+      [&] { folder.save_ledger(); },
   };
   std::exception_ptr first_failure;
   for (const auto& step : steps) {

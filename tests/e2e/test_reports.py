@@ -70,6 +70,52 @@ def test_events_and_logs_land_beside_the_tasks_own_files(runner):
     assert (runner.lines("out/logs/t.stdout.log"), runner.lines("out/own")) == (["said"], ["mine"])
 
 
+def files_in(runner):
+    out = runner.folder / "out"
+    return {str(file.relative_to(out)) for file in out.rglob("[!.]*") if file.is_file()}
+
+
+REPORTS = {"junit.xml", "events.jsonl", "timeline.html", "logs/t.stdout.log", "logs/t.stderr.log"}
+
+
+def test_what_a_task_writes_under_a_reports_name_is_kept(runner):
+    aside = {name: ".task.".join(name.rsplit(".", 1)) for name in REPORTS}
+    for word in ("first", "again"):
+        script = f"cd out; mkdir -p logs; echo {word} | tee {' '.join(REPORTS)}"
+        assert run(runner, {"t": sh(script)}).returncode == 0
+        assert files_in(runner) == REPORTS | {*aside.values()}
+        assert [runner.lines(f"out/{name}") for name in aside.values()] == [[word]] * len(aside)
+        assert marks_of(runner) == {"t": []}
+    run(runner, {"t": sh("true")})
+    assert [runner.lines(f"out/{name}") for name in aside.values()] == [["again"]] * len(aside)
+
+
+def test_what_is_set_aside_takes_the_place_of_no_other_file_of_the_tasks(runner):
+    script = "cd out; echo a > junit.xml; touch -d 2001-01-01 junit.xml; echo b > junit.task.xml"
+    run(runner, {"t": sh(script)})
+    assert runner.lines("out/junit.task2.xml") + runner.lines("out/junit.task.xml") == ["a", "b"]
+
+
+def test_a_folder_that_is_used_again_loses_only_the_earlier_reports(runner):
+    run(runner, {"old": sh("mkdir out/logs; touch out/logs/own.stdout.log")})
+    run(runner, {"t": sh("true")})
+    assert files_in(runner) == REPORTS | {"logs/own.stdout.log"}
+
+
+def test_a_logs_folder_that_is_closed_to_runner_is_set_aside(unprivileged):
+    script = "echo said; mkdir out/logs; touch out/logs/own; chmod 555 out/logs"
+    assert run(unprivileged, {"t": sh(script)}).returncode == 0
+    assert files_in(unprivileged) == REPORTS | {"logs.task/own"}
+    assert unprivileged.lines("out/logs/t.stdout.log") == ["said"]
+
+
+@pytest.mark.parametrize(("umask", "modes"), [(0o077, {0o700, 0o600}), (0o002, {0o775, 0o664})])
+def test_reports_follow_the_umask(runner, umask, modes):
+    run(runner, {"t": sh("true")}, umask=umask)
+    out = runner.folder / "out"
+    assert {path.stat().st_mode & 0o777 for path in (out, *out.rglob("*"))} == modes
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_reports_are_written_after_a_cancel(runner, number):
     file = runner.write_job({"t": sh(f"echo said; touch up; {FOREVER}")})
