@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/common.hpp"
@@ -19,6 +20,8 @@
 namespace cli {
 namespace {
 
+constexpr auto longest_silence = std::chrono::seconds(1);
+
 struct StoppingJob {
   std::string id;
   control::Client client;
@@ -31,14 +34,36 @@ bool is_stop_confirmed(const std::string& job_id) {
   return os::read_some(STDIN_FILENO, answer) > 0 && (answer[0] == 'y' || answer[0] == 'Y');
 }
 
+std::string running_tasks(store::Store& store, const std::string& job_id) {
+  const std::optional<model::JobState> job = store.job(job_id);
+  if (!job) return "";
+  std::set<std::string> names;
+  for (const model::Alloc& alloc : job->allocs) {
+    for (const model::TaskState& task : alloc.tasks) {
+      if (task.has_run()) names.insert('"' + task.name + '"');
+    }
+  }
+  return jobspec::join(jobspec::Strings(names.begin(), names.end()), ", ");
+}
+
 // Gives what the supervisor could not do, if anything.
-std::string await_verdict(control::Client& client) {
+std::string await_verdict(store::Store& store, StoppingJob& job, bool is_forced) {
   std::string fault;
+  std::string awaited;
   while (true) {
-    control::Progress progress = client.await_news();
-    if (progress.verdict) return std::move(progress.fault);
-    if (!progress.fault.empty() && progress.fault != fault) report_warning(progress.fault);
-    fault = std::move(progress.fault);
+    if (std::optional<control::Progress> progress = job.client.news()) {
+      if (progress->verdict) return std::move(progress->fault);
+      if (!progress->fault.empty() && progress->fault != fault) report_warning(progress->fault);
+      fault = std::move(progress->fault);
+    }
+    if (os::wait_readable({job.client.fd()}, longest_silence)) continue;
+    // While there is a fault, the stored state may be out of date.
+    const std::string tasks = is_forced || !fault.empty() ? "" : running_tasks(store, job.id);
+    if (std::exchange(awaited, tasks) != tasks && !tasks.empty()) {
+      say(fmt::format("Waiting for {} to end. To kill what is left: runner job stop -force {}",
+                      tasks, job.id));
+    }
+    os::wait_readable({job.client.fd()});
   }
 }
 
@@ -50,7 +75,10 @@ void report_what_is_left(store::Store& store, const StoppingJob& job) {
   }
   for (const store::JobSummary& child : children_of(store, job.id)) {
     if (child.status.starts_with("dead")) continue;
-    say(fmt::format("Its child \"{}\" runs on.", child.id));
+    const std::optional<model::JobState> state = store.job(child.id);
+    if (!state || state->verdict) continue;
+    say(fmt::format("Its child \"{}\" {}.", child.id,
+                    state->owners.empty() ? "runs on" : "is left to its owner"));
   }
 }
 
@@ -58,6 +86,7 @@ int job_stop(const Arguments& arguments) {
   if (remote::is_chosen(arguments)) return remote::job_stop(arguments);
   store::Store store = open_store(arguments);
   const bool purges = arguments.has("purge");
+  const bool is_forced = arguments.has("force");
   std::vector<StoppingJob> jobs;
   const auto find_id = [&](const std::string& typed) { return find_job_id(store, typed); };
   for (const std::string& id : jobs_to_stop(arguments, find_id)) {
@@ -66,7 +95,8 @@ int job_stop(const Arguments& arguments) {
     jobs.back().client.ask(
         model::request::Stop{.reason = "it was stopped by `runner job stop`",
                              .purge = purges,
-                             .no_shutdown_delay = arguments.has("no-shutdown-delay")});
+                             .no_shutdown_delay = arguments.has("no-shutdown-delay"),
+                             .force = is_forced});
   }
   int exit_code = 0;
   for (StoppingJob& job : jobs) {
@@ -74,7 +104,7 @@ int job_stop(const Arguments& arguments) {
       say(fmt::format("Job \"{}\" is stopping.", job.id));
       continue;
     }
-    if (const std::string fault = await_verdict(job.client); !fault.empty()) {
+    if (const std::string fault = await_verdict(store, job, is_forced); !fault.empty()) {
       report_error(fmt::format("job \"{}\" is stopped, but: {}", job.id, fault));
       exit_code = 1;
       continue;
@@ -103,12 +133,14 @@ void add_job_stop_command(Commands& commands) {
   commands.push_back(
       {.name = "job stop",
        .summary = "Stop jobs, and wait until nothing of them is left",
-       .description = "The stop is graceful. It returns when their poststop tasks have run, their "
+       .description = "The stop is graceful, unless -force is given. It returns when their "
+                      "poststop tasks have run, their "
                       "processes and containers are gone and their ports are free. Their status "
                       "and logs stay, unless -purge is given.",
        .operands = {{"JOB", Operand::Kind::job, Operand::Count::some}},
        .flags = remote::with_cluster_flags(
            {{"detach", "", "Return once the stop has begun"},
+            {"force", "", "Kill every task at once, poststop included"},
             {"purge", "", "Also remove the job's history, folders and logs"},
             no_shutdown_delay_flag,
             {"yes", "", "At a terminal, do not ask before stopping a job named by a prefix"}}),

@@ -41,6 +41,7 @@ void name_live_children(const Cluster& cluster, const Json& job) {
 }  // namespace
 
 int job_stop(const Arguments& arguments) {
+  arguments.forbid_with("address", {"force"});
   const Cluster cluster(connection_from(arguments));
   const bool purges = arguments.has("purge");
   std::map<std::string, Json> jobs;

@@ -131,6 +131,13 @@ def test_a_flag_that_cannot_work_is_refused(runner, mock, flags):
     assert flags.split()[0] in done.stderr
 
 
+def test_a_forced_stop_is_refused(runner, mock):
+    server = mock({})
+    done = runner.call("job", "stop", "-force", "-address", server.url, "j")
+    assert (done.returncode, server.requests) == (1, [])
+    assert "cannot be used with -force" in done.stderr
+
+
 def test_what_needs_a_cluster_is_sent_without_a_word(runner, mock):
     server = mock(finished_job([]))
     group = {

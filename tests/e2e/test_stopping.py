@@ -41,6 +41,26 @@ def test_one_budget_covers_three_deaf_stages_and_poststop_gets_its_turn(runner):
     assert runner.task_processes() == []
 
 
+def test_a_stop_names_the_poststop_that_hangs_and_force_kills_it(runner):
+    file = runner.write_job({"t": sh("true"), "tidy": deaf("tidying", **hook("poststop"))})
+    runner.must("job", "run", "-detach", file)
+    runner.until_file("tidying")
+    patient = runner.start("job", "stop", "j")
+    said = patient.stderr.readline()
+    assert said.startswith('Waiting for "tidy" to end')
+    assert said.endswith("runner job stop -force j\n")
+    runner.must("job", "stop", "-force", "j")
+    assert (runner.task_processes(), patient.wait()) == ([], 0)
+
+
+def test_a_forced_stop_skips_every_delay_and_poststop(runner):
+    file = runner.write_job({"t": deaf("up", shutdown_delay="1h"), "tidy": POSTSTOP})
+    runner.must("job", "run", "-detach", file)
+    runner.until_file("up")
+    runner.must("job", "stop", "-force", "j")
+    assert (runner.task_processes(), runner.lines()) == ([], [])
+
+
 def test_the_budget_spares_poststop(runner):
     tidy = sh("touch tidying; until [ -e go ]; do sleep 0.02; done", **hook("poststop"))
     file = runner.write_job({"t": deaf("up"), "tidy": tidy})
