@@ -1,4 +1,5 @@
 parts += {'attach': files(
+  'children.cpp',
   'console.cpp',
   'github.cpp',
   'printer.cpp',

@@ -15,6 +15,7 @@
 #include "model/verdict.hpp"
 #include "os/files.hpp"
 #include "os/processes.hpp"
+#include "scheduler/scheduler.hpp"
 
 namespace cli {
 namespace {
@@ -58,12 +59,13 @@ control::Accepted Session::ask(model::request::Any request, const jobspec::Job& 
   client_ = std::make_unique<control::Client>(std::move(client));
   version_ = accepted.job_version;
   is_service_ = !job.is_batch();
+  is_parent_ = job.is_parent();
   if (!feed_) {
     std::optional<store::Store> store = store::Store::open_for_reading(data_dir_);
     if (!store) throw std::runtime_error("the data dir has lost its database");
     open_feed(std::move(*store));
   }
-  if (job.is_parent()) feed_->watch_database();  // Its supervisor knows nothing of its children.
+  if (is_parent_) feed_->watch_database();  // Its supervisor knows nothing of its children.
   return accepted;
 }
 
@@ -147,6 +149,7 @@ void Session::await(const Errand& errand) {
   if (had_news || !unsaid_.empty()) return;
   std::vector<os::Awaited> awaited = tether_.awaited();
   awaited.insert(awaited.end(), {{client_ ? client_->fd() : -1}, {feed_->fd()}, {errand.fd}});
+  std::ranges::copy(children_.awaited(), std::back_inserter(awaited));
   os::await_any(awaited,
                 shorter(feed_->patience(), status_due_ ? *status_due_ - Clock::now() : Patience()));
 }
@@ -176,7 +179,7 @@ void Session::heed_user() {
 void Session::heed_signal(int signal) {
   const bool is_first = !first_signal_;
   if (is_first) first_signal_ = signal;
-  if (!client_) return;
+  if (!client_ && children_.empty()) return;
   if (settings_.until == Until::up) {
     unsaid_ += fmt::format("==> No longer waiting. The job runs on until `runner job stop {}`.\n",
                            as_text(job_id_));
@@ -189,7 +192,7 @@ void Session::heed_signal(int signal) {
   } else if (is_first && signal == SIGHUP) {
     unsaid_ += "==> The terminal or the parent process is gone: letting go of the job\n";
     has_left_ = true;
-    client_->tell(model::request::Disown{.owner = os::own_process_id()});
+    if (client_) client_->tell(model::request::Disown{.owner = os::own_process_id()});
   } else if (is_first) {
     unsaid_ += signal == SIGINT ? "==> Stopping the job. Ctrl-C again kills it.\n"
                                 : "==> Stopping the job\n";
@@ -208,7 +211,9 @@ void Session::heed_lost_output() {
 }
 
 void Session::stop_job(const std::string& reason, bool force) {
-  client_->tell(model::request::Stop{.reason = reason, .force = force});
+  const model::request::Stop request{.reason = reason, .force = force};
+  if (client_) client_->tell(request);
+  children_.tell(request);
 }
 
 std::vector<model::Alloc> Session::read_allocs() {
@@ -257,7 +262,11 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
   if (settings_.until == Until::ended) announce_when_up(progress);
   if (settings_.until == Until::ended || progress.job_version < version_) return std::nullopt;
   // A job that did not come up may live on, so it has no verdict of its own.
-  if (progress.setback) return show_verdict(verdict_for(*progress.setback));
+  if (progress.setback) {
+    const int code = show_verdict(verdict_for(*progress.setback));
+    say_if_job_lives_on();
+    return code;
+  }
   if (!progress.is_up && !progress.awaits_promotion) return std::nullopt;
   feed_->finish();
   announce_addresses();
@@ -268,11 +277,39 @@ std::optional<int> Session::conclude(const control::Progress& progress) {
   return 0;
 }
 
+void Session::say_if_job_lives_on() {
+  using scheduler::Prospect;
+  const std::optional<model::JobState> job = store_->job(job_id_);
+  const Prospect prospect = job ? scheduler::prospect_of(*job) : Prospect::ends;
+  if (prospect == Prospect::ends) return;
+  say(fmt::format("Job \"{0}\" lives on{1}. To stop it: runner job stop {0}", job_id_,
+                  prospect == Prospect::is_rescheduled ? ", and will be tried again" : ""));
+  console_.finish();
+}
+
+// They would stop anyway once this process is gone, but with nobody to wait for them or show them.
+void Session::end_children() {
+  // A child may itself be periodic, and launch another before it hears of the stop.
+  while (!has_left_ &&
+         children_.stop(*store_, job_id_,
+                        {.reason = "its parent has ended", .force = interrupts_ > 1})) {
+    say("Stopping the job's children");
+    while (true) {
+      heed_user();
+      feed_->catch_up();
+      children_.forget_those_that_ended();
+      if (has_left_ || children_.empty()) break;
+      await({});
+    }
+  }
+}
+
 int Session::show_verdict(const model::Verdict& verdict) {
   former_client_ = std::move(client_);
   former_client_->hang_up();  // The supervisor stays for as long as it has callers.
   status_due_.reset();
   is_over_for_good_ = verdict.outcome == model::Outcome::stopped;
+  if (is_parent_) end_children();
   feed_->finish();
   console_.finish();
   JobRecord job;

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "cli/attach/children.hpp"
 #include "cli/attach/console.hpp"
 #include "cli/attach/printer.hpp"
 #include "cli/attach/tether.hpp"
@@ -67,6 +68,8 @@ class Session {
   void announce_reschedule(const model::Alloc& alloc);
   std::vector<model::Alloc> read_allocs();
   std::optional<int> conclude(const control::Progress& progress);
+  void end_children();
+  void say_if_job_lives_on();
   int show_verdict(const model::Verdict& verdict);
 
   store::DataDir data_dir_;
@@ -79,12 +82,14 @@ class Session {
   std::unique_ptr<store::Store> store_;
   std::unique_ptr<Feed> feed_;
   std::unique_ptr<control::Client> client_;  // While the job is live.
+  Children children_;                        // After that, while they stop.
 
   int version_ = 0;
   std::size_t allocs_of_earlier_lives_ = 0;
   std::optional<int> first_signal_;
   int interrupts_ = 0;
   bool is_service_ = false;
+  bool is_parent_ = false;
   bool was_up_ = false;
   bool has_left_ = false;
   bool is_over_for_good_ = false;

@@ -123,6 +123,11 @@ int run_job(const Arguments& arguments) {
   if (!is_attached && submission.owner.empty()) {
     if (const auto warning = idle_disconnect_warning(job)) report_warning(*warning);
   }
+  if (job.is_parent() && arguments.has("output-dir")) {
+    report_warning(
+        "-output-dir gets nothing from a periodic or parameterized job's children. "
+        "`runner job logs CHILD` has their output.");
+  }
   if (arguments.has("watch")) {
     return run_and_watch(arguments, job, std::move(submission), loaded.files_read);
   }

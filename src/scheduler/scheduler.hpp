@@ -51,6 +51,9 @@ void forget_unused_versions(model::JobState& job);
 // As `job run` means it.
 [[nodiscard]] bool is_up(const model::JobState& job);
 [[nodiscard]] bool awaits_promotion(const model::JobState& job);
+// What follows a setback, once the allocations that are ending have ended.
+enum class Prospect { ends, lives_on, is_rescheduled };
+[[nodiscard]] Prospect prospect_of(const model::JobState& job);
 // Whether every allocation has been put away for a shutdown of the host.
 [[nodiscard]] bool is_suspended(const model::JobState& job);
 

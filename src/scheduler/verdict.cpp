@@ -94,6 +94,18 @@ bool is_up(const JobState& job) {
   return serving >= 0 || job.spec().is_parent();
 }
 
+Prospect prospect_of(const JobState& job) {
+  if (job.verdict || job.stop) return Prospect::ends;
+  bool lives_on = std::ranges::any_of(
+      job.spec().groups, [&](const jobspec::Group& group) { return job.queued(group) > 0; });
+  for (const Alloc& alloc : job.allocs) {
+    if (!is_wanted(alloc)) continue;
+    if (will_be_rescheduled(job, alloc)) return Prospect::is_rescheduled;
+    lives_on |= !alloc.wind_down && !alloc.is_over();
+  }
+  return lives_on ? Prospect::lives_on : Prospect::ends;
+}
+
 void notice_setback(JobState& job, Turn& turn) {
   for (const Alloc& alloc : job.allocs) {
     if (job.setback) return;

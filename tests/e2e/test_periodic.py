@@ -1,12 +1,13 @@
 """Periodic jobs, on schedules that count in seconds."""
 
+import contextlib
 import os
 import re
 import signal
 import time
 from datetime import UTC, datetime
 
-from harness import FOREVER, UNTIL_GO, kill_all, sh, until
+from harness import FOREVER, UNTIL_GO, hook, kill_all, sh, until
 from stacks import POSTSTOP, status
 
 EACH_SECOND = {"crons": ["* * * * * * *"]}
@@ -93,5 +94,68 @@ def test_attach_streams_the_children_and_takes_them_along_when_it_ends(runner):
     assert all(re.fullmatch(r"periodic-\d+/t +\| child\n", line) for line in lines)
     process.send_signal(signal.SIGINT)
     assert process.wait() == 130
-    runner.until_nothing_is_left()
+    assert runner.task_processes() == []
     assert runner.lines() == ["poststop stopped"] * len(launches(runner))
+
+
+def attach_with_a_child(runner):
+    tasks = {
+        "t": sh(f"touch up; {FOREVER}"),
+        "tidy": sh(f"touch tidying; {UNTIL_GO}; echo last words", **hook("poststop")),
+    }
+    file = runner.write_job(tasks, periodic={**EACH_SECOND, "prohibit_overlap": True})
+    process = runner.start("job", "run", "-attach", file)
+    runner.until_file("up")
+    return process
+
+
+def interrupt(process, answer):
+    process.send_signal(signal.SIGINT)
+    assert any(answer in line for line in process.stderr), f"it never said {answer}"
+
+
+def test_attach_waits_for_the_children_of_a_job_that_is_stopped_from_elsewhere(runner):
+    process = attach_with_a_child(runner)
+    assert "is left to its owner" in runner.call("job", "stop", "j").stderr
+    runner.until_file("tidying")
+    runner.touch()
+    assert "| last words\n" in process.communicate()[0]
+    assert (process.returncode, runner.processes(), runner.task_processes()) == (2, [], [])
+
+
+def test_a_second_interrupt_kills_the_childrens_poststop(runner):
+    process = attach_with_a_child(runner)
+    interrupt(process, "Stopping the job's children")
+    runner.until_file("tidying")
+    interrupt(process, "Killing every task")
+    assert (process.wait(), runner.task_processes()) == (130, [])
+
+
+def test_a_third_interrupt_leaves_without_the_children(runner):
+    process = attach_with_a_child(runner)
+    interrupt(process, "Stopping the job's children")
+    runner.until_file("tidying")
+    supervisors = runner.processes("supervisor")
+    try:
+        signal_all(supervisors, signal.SIGSTOP)
+        interrupt(process, "Killing every task")
+        interrupt(process, "No longer waiting")
+        assert process.wait() == 130
+    finally:
+        signal_all(supervisors, signal.SIGCONT)
+
+
+def signal_all(pids, number):
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+def test_a_timeout_ends_the_children_and_output_dir_warns_that_it_lacks_them(runner):
+    tasks = {"t": sh(FOREVER), "tidy": sh("echo tidied", **hook("poststop"))}
+    file = runner.write_job(tasks, periodic=EACH_SECOND)
+    done = runner.call("job", "run", "-ci", "-timeout", "1500ms", "-output-dir", "out", file)
+    assert (done.returncode, runner.task_processes()) == (124, [])
+    children = [job for job in runner.json("job", "status", "-json") if job["ParentID"]]
+    assert done.stdout.count("| tidied\n") == len(children)
+    assert "Warning: -output-dir gets nothing" in done.stderr

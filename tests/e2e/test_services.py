@@ -138,7 +138,8 @@ def test_a_check_that_never_passes_fails_the_deployment_and_is_named(runner):
         "job", "run", runner.write_job({"web": traced("web")}, type="service", group=group)
     )
     assert (done.returncode, status(runner)["LatestDeployment"]["Status"]) == (2, "failed")
-    last_words = done.stderr.splitlines()[-1]
+    *_, last_words, prospect = done.stderr.splitlines()
+    assert prospect.startswith('==> Job "j" lives on. ')
     assert 'check "door"' in last_words and "onnection refused" in last_words
 
 

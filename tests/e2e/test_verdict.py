@@ -215,3 +215,22 @@ def test_a_disconnect_setting_with_no_owner_gets_a_warning(runner):
     assert "has no owner" not in runner.call("job", "run", file).stderr
     assert "has no owner" in runner.call("job", "run", "-detach", file).stderr
     until(lambda: len(runner.allocs()) == 2)
+
+
+@pytest.mark.parametrize(
+    ("group", "prospect"),
+    [
+        ({}, ["lives on, and will be tried again"]),
+        ({**NO_RETRIES, "count": 2}, ["lives on"]),
+        (NO_RETRIES, []),
+    ],
+)
+def test_a_service_that_fails_says_whether_the_job_lives_on(runner, group, prospect):
+    tasks = {
+        "t": sh(f"[ $NOMAD_ALLOC_INDEX = 0 ] && exit 3; {FOREVER}"),
+        "tidy": sh(UNTIL_GO, **hook("poststop")),  # So that the job has no verdict yet.
+    }
+    group = {"restart": NO_RETRIES["restart"], **group}
+    done = runner.call("job", "run", runner.write_job(tasks, type="service", group=group))
+    assert done.returncode == 3
+    assert re.findall(r'Job "j" (.*)\. To stop it: runner job stop j', done.stderr) == prospect
