@@ -99,11 +99,13 @@ def stream(runner: Runner) -> Iterator[Sample]:
         return pss_mib(p for p in pids if str(writer.program) not in read_proc(f"{p}/cmdline"))
 
     alone = Writer(runner.new_folder(), STREAM_BYTES, linger=False)
+    alone.warm_memory()
     runner.cli("job", "run", "-detach", define(alone))
     wait_until(alone.is_done, 0.1)
     runner.stop()
 
     writer = Writer(runner.new_folder(), STREAM_BYTES, linger=False)
+    writer.warm_memory()
     messages = runner.folder / "messages"
     argv = [runner.binary, "job", "run", define(writer)]
     with (

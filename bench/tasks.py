@@ -66,6 +66,15 @@ with open({str(self.note)!r}, "w") as note:
 time.sleep({900 if linger else 0})"""
         self.program = write_script(folder / "task", body, sys.executable)
 
+    def warm_memory(self) -> None:
+        """A virtual machine pays to touch memory that has lain free. Without this, the first
+        subject of a round would pay for those after it."""
+        scrap = self.note.with_name("scrap")
+        with scrap.open("wb") as file:
+            for _ in range(2 * self.size >> 20):
+                file.write(bytes(1 << 20))
+        scrap.unlink()
+
     def is_done(self) -> bool:
         return bool(read_words(self.note))
 

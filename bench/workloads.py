@@ -76,7 +76,9 @@ def restart(subject: Subject) -> Iterator[Sample]:
 def logs(subject: Subject) -> Iterator[Sample]:
     """One task writes 500 MB of 100-byte lines, 50 kB a write, to rotated logs, losing none."""
     writer = Writer(subject.folder, LOG_BYTES, linger=True)
-    subject.start(Service(writer.program))()
+    start = subject.start(Service(writer.program))
+    writer.warm_memory()
+    start()
     wait_until(writer.is_done, 0.1)
     time.sleep(1)
     kept = sum(path.stat().st_size for path in subject.log_files())
