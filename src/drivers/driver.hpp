@@ -39,7 +39,7 @@ class Workload {
 
   os::Fd out;
   os::Fd err;           // Empty with a terminal, which has one stream.
-  std::string process;  // For the RunHandle.
+  std::string process;  // For the RunHandle. The shim takes it.
   std::string container;
 };
 

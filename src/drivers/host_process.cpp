@@ -23,7 +23,6 @@ HostConfig read_host_config(const std::string& config_json) {
 
 HostProcess::HostProcess(os::Spawn child, const HostConfig& config, const Spawner& spawn)
     : child_exits_({SIGCHLD}) {
-  process.reserve(64);  // Beside this object, where it pins no page of its own in the shim.
   os::Fd child_in;
   os::Fd child_out;
   os::Fd child_err;
@@ -48,7 +47,7 @@ HostProcess::HostProcess(os::Spawn child, const HostConfig& config, const Spawne
   child.takes_terminal = config.tty;
   child.dies_with_parent = true;
   pid_ = spawn(child);
-  process += os::identify(pid_).value_or("");
+  process = os::identify(pid_).value_or("");
 }
 
 std::optional<model::Exit> HostProcess::check() {

@@ -93,6 +93,11 @@ std::map<int, ProcStat> all_processes() {
   return all;
 }
 
+bool has_children() {
+  siginfo_t any{};
+  return waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
 bool has_marker(int pid, const std::string& marker) {
   return ('\0' + read_proc(pid, "environ")).find('\0' + marker + '\0') != std::string::npos;
 }
@@ -170,6 +175,7 @@ std::vector<int> children_of(int pid) {
 }
 
 std::vector<int> descendants_of(int pid) {
+  if (pid == getpid() && !has_children()) return {};  // Far quicker than a look into /proc.
   std::vector<int> found = children_of(pid);
   for (std::size_t next = 0; next < found.size(); ++next) {
     const std::vector<int> children = children_of(found[next]);
@@ -219,8 +225,7 @@ void signal_group(int leader, int signal) { kill(-leader, signal); }
 
 void kill_descendants(const std::vector<int>& spared) {
   std::set<int> left_alone(spared.begin(), spared.end());
-  siginfo_t any{};
-  while (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0) {
+  while (has_children()) {
     std::vector<int> killed;
     for (const int child : children_of(getpid())) {
       if (left_alone.contains(child)) continue;

@@ -66,9 +66,9 @@ class Shim {
     outputs_[1].connect(std::move(workload_->err));
     // A host process may have ended by now, so its start is dated from just before.
     const bool was_slow = !workload_->container.empty();
-    link_.record(report::Started{
-        .handle = {os::own_process_id(), workload_->process, workload_->container, position()},
-        .time = was_slow ? std::chrono::system_clock::now() : began});
+    link_.record(report::Started{.handle = {os::own_process_id(), std::move(workload_->process),
+                                            workload_->container, position()},
+                                 .time = was_slow ? std::chrono::system_clock::now() : began});
     for (const int signal : stops_) deliver_stop(signal);
     return true;
   }

@@ -36,7 +36,7 @@ class ContainerRun final : public Workload {
     if (!has_terminal) connect(err, err_writer_);
     container = container_.name();
     container_.start();
-    process = first_process();
+    process = leader_ = first_process();
     follower_ = std::make_unique<Background>(
         [this, has_terminal](int cancel_fd) { follow(has_terminal, cancel_fd); });
   }
@@ -56,8 +56,8 @@ class ContainerRun final : public Workload {
 
   [[nodiscard]] bool is_ending() override {
     if (has_output_ended_) return true;
-    if (process.empty()) return false;
-    const std::optional<int> pid = os::pid_of(process);
+    if (leader_.empty()) return false;
+    const std::optional<int> pid = os::pid_of(leader_);
     return !pid || os::is_dying(*pid);
   }
 
@@ -160,8 +160,8 @@ class ContainerRun final : public Workload {
       container_.remove();
     } catch (const std::exception&) {
       // A container outlives a crash of its engine, which clears it away when it is back.
-      if (!process.empty()) os::kill_strays(process, marker_);
-      if (process.empty() || os::pid_of(process)) message += "; it may still be running";
+      if (!leader_.empty()) os::kill_strays(leader_, marker_);
+      if (leader_.empty() || os::pid_of(leader_)) message += "; it may still be running";
     }
     return {.code = -1, .message = std::move(message)};
   }
@@ -169,6 +169,7 @@ class ContainerRun final : public Workload {
   Engine engine_;
   Container container_;
   std::string marker_;
+  os::ProcessId leader_;  // Its first process, if this host can see it.
   std::string began_ = unix_time_now();
   os::Fd output_;
   std::string early_output_;
