@@ -43,10 +43,15 @@ void run(const control::SupervisorArguments& arguments, const Writers& writers) 
     Supervisor supervisor(arguments, writers, *spawner, shutdown);
     supervisor.serve();
     spawner->dismiss();
+    supervisor.tidy_up();
+    spawner->await_end();
     // Its last caller learns from the closing of its line that nothing is left.
     os::exit_at_once(0);
   } catch (const std::exception& error) {
-    if (spawner) spawner->leave_runs_to_their_shims();
+    if (spawner) {
+      spawner->leave_runs_to_their_shims();
+      spawner->await_end();
+    }
     os::close_all_from(control::supervisor_listener_fd + 1);  // The cause may be a lack of them.
     refuse_callers(error.what());
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <system_error>
 #include <thread>
 
 #include "codec/reports.hpp"
@@ -19,7 +20,7 @@ namespace supervisor {
 namespace {
 
 // A message is only its descriptors, and their number says what is wanted.
-enum Wish : std::size_t { end_everything = 0, worker = 1, shim = 2, end_alone = 3, stand_by = 4 };
+enum Wish : std::size_t { end_everything = 0, new_process = 1, end_alone = 2, stand_by = 3 };
 
 class SpawnerProcess {
  public:
@@ -39,23 +40,27 @@ class SpawnerProcess {
       if (fds->size() == stand_by) {
         stands_by_ = true;
       } else {
-        fork_for(*fds);
+        fork_for(fds->front());
       }
     }
   }
 
  private:
-  void fork_for(std::vector<os::Fd>& fds) {
+  void fork_for(os::Fd& its_line) {
     try {
       children_.push_back(os::fork_running([&] {
         for (const int inherited : {control::supervisor_lock_fd, line_.get(), exits_.fd()}) {
           os::Fd(inherited).close();
         }
-        run_errand(std::move(fds.front()), fds.size() == shim ? std::move(fds.back()) : os::Fd());
+        // The first word on its line is a journal, or the lack of one.
+        os::wait_readable({its_line.get()});
+        std::optional<std::vector<os::Fd>> journal = os::receive_descriptors(its_line.get());
+        if (!journal) return;
+        run_errand(std::move(its_line), journal->empty() ? os::Fd() : std::move(journal->front()));
       }));
     } catch (const std::exception& error) {
       const model::report::StartFailed failure{.reason = error.what()};
-      os::send_all(fds.front().get(), codec::encode_report(failure) + '\n');
+      os::send_all(its_line.get(), codec::encode_report(failure) + '\n');
     }
   }
 
@@ -107,36 +112,49 @@ Spawner::Spawner(const control::SupervisorArguments& arguments) {
   line_ = std::move(ends.first);
 }
 
-os::Fd Spawner::spawn(int journal) {
+os::Fd Spawner::ask_for_process() {
   std::pair<os::Fd, os::Fd> ends = os::stream_pair();
-  const std::array fds{ends.second.get(), journal};
-  os::send_descriptors(line_.get(), std::span(fds).first(journal < 0 ? worker : shim));
+  os::send_descriptors(line_.get(), std::array<int, new_process>{ends.second.get()});
   return std::move(ends.first);
+}
+
+void Spawner::fork_ahead() {
+  try {
+    if (!spare_) spare_ = ask_for_process();
+  } catch (const std::exception&) {
+    return;  // spawn() tries again, and its caller can tell of the failure.
+  }
+}
+
+os::Fd Spawner::spawn(int journal) {
+  os::Fd line = spare_ ? std::move(spare_) : ask_for_process();
+  try {
+    os::send_descriptors(line.get(), std::span(&journal, journal < 0 ? 0 : 1));
+  } catch (const std::system_error& error) {
+    // Reading the line will tell why there is no process at its other end.
+    if (error.code() != std::errc::broken_pipe) throw;
+  }
+  return line;
 }
 
 bool Spawner::has_died() const {
   return os::wait_readable({line_.get()}, std::chrono::seconds(0)).has_value();
 }
 
-void Spawner::ask_to_stand_by() {
-  try {
-    os::send_descriptors(line_.get(), std::array<int, stand_by>{});
-  } catch (const std::exception&) {
-    return;  // It has died, which the next turn will see.
-  }
-}
+void Spawner::ask_to_stand_by() { say(std::array<int, stand_by>{}); }
 
-void Spawner::dismiss() { say_last_word({}); }
+void Spawner::dismiss() { say({}); }
 
-void Spawner::leave_runs_to_their_shims() { say_last_word(std::array<int, end_alone>{}); }
+void Spawner::leave_runs_to_their_shims() { say(std::array<int, end_alone>{}); }
 
-void Spawner::say_last_word(std::span<const int> word) {
+void Spawner::await_end() const { os::wait_readable({line_.get()}, std::chrono::seconds(10)); }
+
+void Spawner::say(std::span<const int> word) {
   try {
     os::send_descriptors(line_.get(), word);
   } catch (const std::exception&) {
-    return;  // It has ended already.
+    return;  // It has ended already, which has_died() will tell.
   }
-  os::wait_readable({line_.get()}, std::chrono::seconds(10));
 }
 
 }  // namespace supervisor

@@ -14,6 +14,8 @@ class Spawner {
 
   // Gives a line to a new process, which waits there for its errand. A shim gets a journal too.
   [[nodiscard]] os::Fd spawn(int journal = -1);
+  // Has the next spawn()'s process made now, while the caller does something else.
+  void fork_ahead();
 
   // Readable if the spawner has died.
   [[nodiscard]] int fd() const { return line_.get(); }
@@ -23,14 +25,17 @@ class Spawner {
   // birth is left to whoever started it, who backs off, so that a crash cannot repeat for ever.
   void ask_to_stand_by();
 
-  // Each returns once the spawner has ended. The first ends all that it has started too.
+  // Each makes the spawner end. With the first, so does all that it has started.
   void dismiss();
   void leave_runs_to_their_shims();
+  void await_end() const;
 
  private:
-  void say_last_word(std::span<const int> word);
+  [[nodiscard]] os::Fd ask_for_process();
+  void say(std::span<const int> word);
 
   os::Fd line_;
+  os::Fd spare_;
 };
 
 }  // namespace supervisor

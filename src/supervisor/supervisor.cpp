@@ -1,5 +1,6 @@
 #include "supervisor/supervisor.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "control/client.hpp"
@@ -25,6 +26,8 @@ store::Store open_store(const control::SupervisorArguments& arguments) {
   }
   return store::Store::open_for_writing(arguments.data_dir);
 }
+
+bool is_start(const effect::Any& any) { return std::holds_alternative<effect::StartRun>(any); }
 
 }  // namespace
 
@@ -76,6 +79,9 @@ void Supervisor::serve() {
     callers_.forget_those_who_left();
     loop_.turn();
   }
+}
+
+void Supervisor::tidy_up() {
   if (context_.is_data_dir_gone || ledger_.is_closed()) return;
   if (job_.verdict) logging_failure([this] { housekeeping::after_job(store_, job_.id); });
   if (job_.verdict || !job_.exists()) os::remove_tree(arguments_.data_dir.job_folder(job_.id));
@@ -128,9 +134,11 @@ void Supervisor::step() {
   scheduler::settle(job_, turn_);
   // Before the commit that moves on to the next launch. A child's id makes it happen once.
   for (const effect::Any& any : turn_.effects) {
-    if (const auto* launch = std::get_if<effect::LaunchChild>(&any))
+    if (const auto* launch = std::get_if<effect::LaunchChild>(&any)) {
       launch_child(context_, *launch);
+    }
   }
+  if (std::ranges::any_of(turn_.effects, is_start)) context_.spawner.fork_ahead();
   const bool is_stored = ledger_.commit();
   if (is_stored) runs_.release_ended();
   carry_out_effects(is_stored);

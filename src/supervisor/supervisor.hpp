@@ -22,6 +22,7 @@ class Supervisor {
 
   // Returns when there is nothing left to do and nobody to answer.
   void serve();
+  void tidy_up();
 
  private:
   // supervisor.cpp
