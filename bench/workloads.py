@@ -22,7 +22,7 @@ def lifecycle(subject: Subject) -> Iterator[Sample]:
     """prestart, main, poststop: submit to finished. Cold: no state yet, and no agent."""
     first = subject.lifecycle()
     yield "cold (ms)", subject.agent_age_ms() + elapsed_ms(first)
-    yield from repeat("warm (ms)", subject.lifecycle, 5)
+    yield from repeat("warm (ms)", subject.lifecycle, 15)
 
 
 def fanout(subject: Subject) -> Iterator[Sample]:
@@ -105,7 +105,7 @@ def validate(subject: Subject) -> Iterator[Sample]:
 def docker(subject: Subject) -> Iterator[Sample]:
     """One container that runs `true`; `sh` stands for `docker run --rm`."""
     require_image()
-    yield from repeat("run (ms)", subject.container, 3)
+    yield from repeat("run (ms)", subject.container, 21)
 
 
 WORKLOADS: dict[str, Callable[[Subject], Iterator[Sample]]] = {

@@ -99,14 +99,6 @@ std::string hint_for(const std::system_error& error, const std::string& program)
   return os::is_executable_file(program) ? "" : " (try chmod +x)";
 }
 
-bool is_shortage(const std::system_error& error) {
-  using enum std::errc;
-  const std::error_code code = error.code();
-  return code == resource_unavailable_try_again || code == not_enough_memory ||
-         code == too_many_files_open || code == too_many_files_open_in_system ||
-         code == text_file_busy;
-}
-
 class RawExec final : public Driver {
  public:
   [[nodiscard]] Traits traits() const override { return {.kill_signal = SIGINT}; }
@@ -122,7 +114,7 @@ class RawExec final : public Driver {
     try {
       return std::make_unique<HostProcess>(child, config);
     } catch (const std::system_error& error) {
-      if (is_shortage(error)) throw;
+      if (os::is_shortage(error)) throw;
       throw Unrecoverable(error.what() + hint_for(error, child.program));
     }
   }

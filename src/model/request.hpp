@@ -31,7 +31,7 @@ struct Stop {
   std::string reason;
   bool purge = false;
   bool no_shutdown_delay = false;
-  bool force = false;  // A second Ctrl-C: kill everything now, poststop included.
+  bool force = false;  // -force or a second Ctrl-C: kill everything now, poststop included.
 };
 
 // Changes nothing, but like every request starts a supervisor, which resumes after a reboot.

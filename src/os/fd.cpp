@@ -26,6 +26,12 @@ void throw_errno(const std::string& what) {
   throw std::system_error(errno, std::generic_category(), what);
 }
 
+bool is_shortage(const std::exception& error) {
+  const auto* failure = dynamic_cast<const std::system_error*>(&error);
+  constexpr int causes[] = {ENOSPC, EDQUOT, EMFILE, ENFILE, ENOMEM, EAGAIN, ETXTBSY};
+  return failure != nullptr && std::ranges::count(causes, failure->code().value()) > 0;
+}
+
 Fd& Fd::operator=(Fd&& other) noexcept {
   if (this != &other) {
     close();

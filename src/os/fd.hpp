@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -12,6 +13,8 @@ namespace os {
 
 // Throws a std::system_error for errno, which reads "<what>: <reason>".
 [[noreturn]] void throw_errno(const std::string& what);
+// Whether the system lacked something for the moment, so that a later try may work.
+[[nodiscard]] bool is_shortage(const std::exception& error);
 
 // Owns a descriptor. All that this folder opens are close-on-exec.
 class Fd {

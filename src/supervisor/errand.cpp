@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <stdexcept>
-#include <system_error>
 #include <thread>
 
 #include "artifacts/artifacts.hpp"
@@ -141,12 +139,6 @@ class WorkerProcess {
   codec::Channel& line_;
 };
 
-bool is_shortage(const std::exception& error) {
-  const auto* failure = dynamic_cast<const std::system_error*>(&error);
-  constexpr int causes[] = {ENOSPC, EDQUOT, EMFILE, ENFILE, ENOMEM, EAGAIN};
-  return failure != nullptr && std::ranges::count(causes, failure->code().value()) > 0;
-}
-
 news::Any see_through(const errand::Any& errand, codec::Channel& line) {
   try {
     return std::visit(WorkerProcess(line), errand);
@@ -155,7 +147,7 @@ news::Any see_through(const errand::Any& errand, codec::Channel& line) {
   } catch (const std::exception& error) {
     const bool is_rendering = std::holds_alternative<errand::RenderTemplates>(errand);
     return report::StartFailed{.reason = error.what(),
-                               .is_permanent = is_rendering && !is_shortage(error)};
+                               .is_permanent = is_rendering && !os::is_shortage(error)};
   }
 }
 
