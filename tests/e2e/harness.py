@@ -199,3 +199,5 @@ def kill_all(find):
                 frozen.add(pid)
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, number)
+    # A dying process drops out of sight before it lets go of its locks.
+    until(lambda: not any(map(is_alive, frozen)), "the killed to be dead")
