@@ -24,7 +24,7 @@ add_project_arguments(
 
 includes = include_directories('.', 'src')
 
-libraries = [dependency('threads'), dependency('CLI11'), dependency('nlohmann_json')]
+libraries = [dependency('threads'), dependency('nlohmann_json')]
 linked = {
   # The name that pkg-config knows, and that of the static library.
   'libuv': 'uv_a',

@@ -9,6 +9,7 @@
 #include "cli/reports/reports.hpp"
 #include "cli/views/json.hpp"
 #include "os/fd.hpp"
+#include "os/fork.hpp"
 #include "os/self.hpp"
 
 int main(int argc, char** argv) {
@@ -19,5 +20,6 @@ int main(int argc, char** argv) {
   if (const auto arguments = control::read_supervisor_arguments(args)) {
     supervisor::run(*arguments, {cli::write_reports, cli::task_states_json});
   }
-  return cli::dispatch(cli::all_commands(), std::span(args).subspan(1));
+  // No output is buffered, and the libraries' exit handlers would only free memory.
+  os::exit_at_once(cli::dispatch(cli::all_commands(), std::span(args).subspan(1)));
 }

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <cctype>
 
@@ -14,13 +11,6 @@ namespace cli {
 namespace {
 
 using Count = Operand::Count;
-
-// CLI11 reads `-detach` as six short flags and splits an operand such as `[a,b]`, so it is handed
-// the flags alone, with two dashes.
-struct SortedWords {
-  std::vector<std::string> flags;
-  std::vector<std::string> operands;
-};
 
 bool looks_like_flag(std::string_view word) {
   return word.size() > 1 && word[0] == '-' &&
@@ -38,23 +28,35 @@ const Flag& flag_named(const std::vector<Flag>& flags, std::string_view name) {
   throw UsageError(fmt::format("unknown flag -{}{}{}", name, hint.empty() ? "" : "; ", hint));
 }
 
-std::string switch_word(const Flag& flag, std::string_view setting) {
-  for (const std::string_view known : {"true", "false", "1", "0"}) {
-    if (setting == known) return fmt::format("--{}={}", flag.name, setting);
+// The last setting wins.
+void set_switch(Arguments& arguments, const Flag& flag, std::string_view setting) {
+  const bool is_on = setting == "true" || setting == "1";
+  if (!is_on && setting != "false" && setting != "0") {
+    throw UsageError(fmt::format("-{} takes true or false, not \"{}\"", flag.name, setting));
   }
-  throw UsageError(fmt::format("-{} takes true or false, not \"{}\"", flag.name, setting));
+  arguments.flags[std::string(flag.name)].assign(is_on ? 1 : 0, "true");
 }
 
-SortedWords sort_words(const Command& command, const std::vector<Flag>& flags,
-                       std::span<const std::string> words) {
+void add_value(Arguments& arguments, const Flag& flag, std::string_view value) {
+  std::vector<std::string>& values = arguments.flags[std::string(flag.name)];
+  if (!values.empty() && !flag.repeats) {
+    throw UsageError(fmt::format("-{} is given more than once", flag.name));
+  }
+  values.emplace_back(value);
+}
+
+// Flags are spelt as Nomad's are. Libraries would read `-detach` as six short flags.
+Arguments read_words(const Command& command, std::span<const std::string> words) {
+  const std::vector<Flag> flags = flags_of(command);
   const bool has_rest = !command.operands.empty() && command.operands.back().count == Count::rest;
-  SortedWords sorted;
+  Arguments arguments;
+  std::vector<std::string>& operands = arguments.operands;
   auto next = words.begin();
-  while (next != words.end() && !(has_rest && sorted.operands.size() == command.operands.size())) {
+  while (next != words.end() && !(has_rest && operands.size() == command.operands.size())) {
     std::string_view word = *next++;
     if (word == "--") break;
     if (!looks_like_flag(word)) {
-      sorted.operands.emplace_back(word);
+      operands.emplace_back(word);
       continue;
     }
     word.remove_prefix(word.starts_with("--") ? 2 : 1);
@@ -62,43 +64,17 @@ SortedWords sort_words(const Command& command, const std::vector<Flag>& flags,
     const bool has_value = equals != std::string_view::npos;
     const Flag& flag = flag_named(flags, word.substr(0, equals));
     if (flag.value.empty()) {
-      sorted.flags.push_back(switch_word(flag, has_value ? word.substr(equals + 1) : "true"));
-      continue;
-    }
-    if (!has_value && next == words.end()) {
+      set_switch(arguments, flag, has_value ? word.substr(equals + 1) : "true");
+    } else if (has_value) {
+      add_value(arguments, flag, word.substr(equals + 1));
+    } else if (next != words.end()) {
+      add_value(arguments, flag, *next++);
+    } else {
       throw UsageError(fmt::format("-{0} needs a value: -{0} {1}", flag.name, flag.value));
     }
-    sorted.flags.push_back(fmt::format("--{}", flag.name));
-    sorted.flags.emplace_back(has_value ? word.substr(equals + 1) : std::string_view(*next++));
   }
-  sorted.operands.insert(sorted.operands.end(), next, words.end());
-  return sorted;
-}
-
-void read_flags(const std::vector<Flag>& flags, std::vector<std::string> words,
-                Arguments& arguments) {
-  CLI::App app;
-  app.set_help_flag();
-  for (const Flag& flag : flags) {
-    const std::string name = fmt::format("--{}", flag.name);
-    CLI::Option* option = flag.value.empty() ? app.add_flag(name) : app.add_option(name);
-    option->allow_extra_args(false)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  }
-  std::ranges::reverse(words);  // CLI11 takes them from the back.
-  app.parse(words);
-
-  for (const Flag& flag : flags) {
-    const CLI::Option& option = *app.get_option(fmt::format("--{}", flag.name));
-    if (option.empty()) continue;
-    std::vector<std::string>& values = arguments.flags[std::string(flag.name)];
-    if (flag.value.empty()) {
-      if (CLI::detail::to_flag_value(option.results().back()) > 0) values = {"true"};
-    } else if (option.count() > 1 && !flag.repeats) {
-      throw UsageError(fmt::format("-{} is given more than once", flag.name));
-    } else {
-      values = option.results();
-    }
-  }
+  operands.insert(operands.end(), next, words.end());
+  return arguments;
 }
 
 void check_operands(const Command& command, const std::vector<std::string>& given) {
@@ -120,10 +96,7 @@ void check_operands(const Command& command, const std::vector<std::string>& give
 }  // namespace
 
 Arguments parse(const Command& command, std::span<const std::string> words) {
-  const std::vector<Flag> flags = flags_of(command);
-  SortedWords sorted = sort_words(command, flags, words);
-  Arguments arguments{.operands = std::move(sorted.operands)};
-  if (!sorted.flags.empty()) read_flags(flags, std::move(sorted.flags), arguments);
+  Arguments arguments = read_words(command, words);
   if (!arguments.has("help")) check_operands(command, arguments.operands);
   return arguments;
 }

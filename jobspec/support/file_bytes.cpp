@@ -16,7 +16,7 @@ namespace {
 
 std::string read_stream(std::FILE* stream, std::size_t limit) {
   std::string bytes;
-  std::array<char, 16384> chunk{};
+  std::array<char, 4096> chunk{};
   while (bytes.size() <= limit && std::feof(stream) == 0) {
     const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), stream);
     if (std::ferror(stream) != 0) throw_last_error();

@@ -39,7 +39,6 @@ CONFINED = {
     "uv.h": "os",
     "sqlite3.h": "store",
     "curl/*": "http",
-    "CLI/*": "cli",
     "toml++/*": "jobspec",
     # What POSIX has is portable. The rest is Linux's own.
     **dict.fromkeys(
