@@ -3,20 +3,14 @@
 
 #include "drivers/host_process.hpp"
 #include "jobspec/support/duration.hpp"
+#include "os/pipes.hpp"
 #include "os/terminal.hpp"
 
 namespace drivers {
 namespace {
 
-// Copies what can be read now. False once there will be no more.
-bool relay(int from, int to) {
-  std::array<char, 4096> buffer;
-  const std::optional<std::size_t> count = os::read_some(from, buffer);
-  if (!count) return true;
-  return *count > 0 && os::write_all(to, {buffer.data(), *count});
-}
-
-// A terminal of the command's own, joined to the caller's streams.
+// A terminal of the command's own, joined to the caller's streams. It never waits to pass input on,
+// since a command may write much before it reads any more.
 class RelayedTerminal {
  public:
   explicit RelayedTerminal(const Exec& exec)
@@ -24,38 +18,60 @@ class RelayedTerminal {
         resizes_({SIGWINCH}),
         size_source_(exec.in),
         in_(exec.in),
-        out_(exec.out) {}
-
-  [[nodiscard]] int inside() const { return terminal_.inside.get(); }
-  [[nodiscard]] std::array<int, 3> fds() const {
-    return {resizes_.fd(), terminal_.outside.get(), in_};
+        out_(exec.out) {
+    os::set_nonblocking(outside());
   }
 
+  [[nodiscard]] int inside() const { return terminal_.inside.get(); }
+  // Input comes before output, so that a flood cannot hide a Ctrl-C.
+  [[nodiscard]] std::array<int, 3> fds_to_read() const {
+    return {resizes_.fd(), unsent_.empty() ? in_ : -1, outside()};
+  }
+  [[nodiscard]] int fd_to_write() const { return unsent_.empty() ? -1 : outside(); }
+
   void serve(int ready) {
-    const int outside = terminal_.outside.get();
-    if (ready == outside) {
-      relay(outside, out_);
+    if (ready == outside()) {
+      relay_output();
     } else if (ready == resizes_.fd()) {
       resizes_.next();
-      if (const auto size = os::terminal_size(size_source_)) os::set_terminal_size(outside, *size);
-    } else if (!relay(in_, outside)) {
-      in_ = -1;
-      [[maybe_unused]] const bool sent = os::write_all(outside, "\x04");  // Ctrl-D.
+      if (const auto size = os::terminal_size(size_source_))
+        os::set_terminal_size(outside(), *size);
+    } else {
+      take_input();
     }
+    if (!unsent_.empty()) unsent_.erase(0, os::write_some(outside(), unsent_));
   }
 
   void drain() {
-    const int outside = terminal_.outside.get();
-    while (os::wait_readable({outside}, model::Duration::zero()) && relay(outside, out_)) {
+    while (os::wait_readable({outside()}, model::Duration::zero()) && relay_output()) {
     }
   }
 
  private:
+  [[nodiscard]] int outside() const { return terminal_.outside.get(); }
+
+  // False once there will be no more.
+  bool relay_output() {
+    const std::optional<std::size_t> count = os::read_some(outside(), buffer_);
+    if (!count) return true;
+    return *count > 0 && os::write_all(out_, {buffer_.data(), *count});
+  }
+
+  void take_input() {
+    const std::optional<std::size_t> count = os::read_some(in_, buffer_);
+    unsent_.assign(buffer_.data(), count.value_or(0));
+    if (count != 0) return;
+    in_ = -1;
+    unsent_ = "\x04";  // Ctrl-D.
+  }
+
   os::PseudoTerminal terminal_;
   os::SignalQueue resizes_;
   int size_source_;
   int in_;
   int out_;
+  std::array<char, 4096> buffer_{};
+  std::string unsent_;
 };
 
 }  // namespace
@@ -78,11 +94,12 @@ int run_host_command(os::Spawn child, const Exec& exec, const Spawner& spawn) {
   std::string failure;
   while (exited && failure.empty()) {
     std::vector<int> fds = {exited.get(), exec.cancel_fd};
-    if (terminal) std::ranges::copy(terminal->fds(), std::back_inserter(fds));
+    if (terminal) std::ranges::copy(terminal->fds_to_read(), std::back_inserter(fds));
     std::optional<model::Duration> left = exec.timeout;
     if (left) *left -= std::chrono::steady_clock::now() - began;
 
-    const std::optional<int> ready = os::wait_readable(fds, left);
+    const std::optional<int> ready =
+        os::wait_readable_or_writable(fds, terminal ? terminal->fd_to_write() : -1, left);
     if (ready == exited.get()) break;
     if (!ready) {
       failure = "did not end within " +

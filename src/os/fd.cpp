@@ -102,12 +102,13 @@ bool write_all(int fd, std::string_view bytes) {
   return true;
 }
 
-std::optional<int> wait_readable(std::span<const int> fds,
-                                 std::optional<std::chrono::nanoseconds> timeout) {
+std::optional<int> wait_readable_or_writable(std::span<const int> fds, int writable,
+                                             std::optional<std::chrono::nanoseconds> timeout) {
   using Clock = std::chrono::steady_clock;
   std::vector<pollfd> watched;
-  watched.reserve(fds.size());
+  watched.reserve(fds.size() + 1);
   for (const int fd : fds) watched.push_back({.fd = fd, .events = POLLIN});
+  if (writable >= 0) watched.push_back({.fd = writable, .events = POLLOUT});
   const Clock::time_point began = Clock::now();
   while (true) {
     timespec left{};
@@ -122,6 +123,11 @@ std::optional<int> wait_readable(std::span<const int> fds,
     if (one.revents != 0) return one.fd;
   }
   return std::nullopt;
+}
+
+std::optional<int> wait_readable(std::span<const int> fds,
+                                 std::optional<std::chrono::nanoseconds> timeout) {
+  return wait_readable_or_writable(fds, -1, timeout);
 }
 
 std::optional<int> wait_readable(std::initializer_list<int> fds,

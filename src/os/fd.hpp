@@ -59,6 +59,9 @@ std::optional<int> wait_readable(std::span<const int> fds,
                                  std::optional<std::chrono::nanoseconds> timeout = std::nullopt);
 std::optional<int> wait_readable(std::initializer_list<int> fds,
                                  std::optional<std::chrono::nanoseconds> timeout = std::nullopt);
+// Likewise, but gives `writable` too, once it has room.
+std::optional<int> wait_readable_or_writable(std::span<const int> fds, int writable,
+                                             std::optional<std::chrono::nanoseconds> timeout);
 
 void close_all_from(int lowest);
 

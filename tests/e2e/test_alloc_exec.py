@@ -70,6 +70,15 @@ def test_streams_environment_and_exit_code(runner, alloc):
     assert runner.call("exec", alloc, "no-such-program").returncode != 0
 
 
+def test_a_paste_larger_than_the_terminal_holds_comes_back_whole(runner, alloc):
+    count = 50_000
+    lines = "".join(f"{n}\n" for n in range(count))
+    script = 'cd "$NOMAD_ALLOC_DIR"; tee pasted; wc -l < pasted'
+    done = runner.call("exec", "-t", alloc, "sh", "-c", script, input=lines)
+    assert done.returncode == 0
+    assert done.stdout.rstrip().endswith(str(count))
+
+
 def test_a_shell_at_a_terminal(runner, alloc, terminal):
     modes = termios.tcgetattr(terminal.inside)
     shell = terminal.start(runner, "alloc", "exec", alloc, "sh")
