@@ -190,7 +190,9 @@ class IsolatedExec final : public Driver {
     } catch (const std::exception& error) {
       os::kill_descendants();
       cgroup.remove();
-      throw Unrecoverable(why_unusable().value_or(error.what()));
+      const std::optional<std::string> refusal = why_unusable();
+      if (!refusal && os::is_shortage(error)) throw;
+      throw Unrecoverable(refusal.value_or(error.what()));
     }
   }
 

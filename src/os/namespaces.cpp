@@ -17,6 +17,7 @@
 #include <csignal>
 #include <functional>
 #include <stdexcept>
+#include <system_error>
 
 #include "os/files.hpp"
 #include "os/self.hpp"
@@ -56,13 +57,13 @@ class GoBetween {
     wait_readable({busy.reader.get()});
     if (report_->pid > 0 && report_->failure.front() == '\0') return report_->pid;
     if (report_->pid > 0) wait_for(report_->pid);
-    throw std::runtime_error(report_->failure.front() == '\0' ? "it was killed as it started"
-                                                              : report_->failure.data());
+    throw_failure();
   }
 
  private:
   struct Report {
     int pid;
+    int cause;  // An errno, or 0.
     std::array<char, 2048> failure;
   };
 
@@ -76,10 +77,24 @@ class GoBetween {
   [[noreturn]] void run_and_exit(const std::function<void()>& work) {
     try {
       work();
+    } catch (const std::system_error& error) {
+      const std::string_view text = error.what();
+      report_failure(text.substr(0, text.rfind(": ")), error.code().value());
     } catch (const std::exception& error) {
-      std::string_view(error.what()).copy(report_->failure.data(), report_->failure.size() - 1);
+      report_failure(error.what(), 0);
     }
     _exit(0);
+  }
+
+  void report_failure(std::string_view what, int cause) {
+    what.copy(report_->failure.data(), report_->failure.size() - 1);
+    report_->cause = cause;
+  }
+
+  [[noreturn]] void throw_failure() const {
+    const std::string what = report_->failure.data();
+    if (report_->cause != 0) throw std::system_error(report_->cause, std::generic_category(), what);
+    throw std::runtime_error(what.empty() ? "it was killed as it started" : what);
   }
 
   Report* report_;

@@ -166,3 +166,17 @@ def test_a_host_without_namespaces_refuses_before_anything_starts(runner):
     assert done.returncode == 1
     assert 'driver = "raw_exec"' in done.stderr
     assert runner.allocs() == []
+
+
+@pytest.mark.parametrize("driver", ["exec", "raw_exec"])
+def test_a_program_that_is_busy_for_the_moment_is_tried_again(host, driver):
+    hold_open = 'cd "$NOMAD_ALLOC_DIR"; cp /bin/true program; exec 3>>program; echo up; sleep 600'
+    tasks = {
+        "writer": isolated(hold_open, ready={"log": "up"}, **hook("prestart", sidecar=True)),
+        "t": {"driver": driver, "config": {"command": "${NOMAD_ALLOC_DIR}/program"}},
+    }
+    once_more = {**NO_RETRIES, "restart": {"attempts": 1, "delay": "10ms", "mode": "fail"}}
+    done = host.call("job", "run", host.write_job(tasks, group=once_more))
+    assert done.returncode != 0
+    assert done.stderr.count("program: Text file busy") >= 2
+    assert host.events("t").count("Driver Failure") == 2
