@@ -1,11 +1,20 @@
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 from harness import BINARY, Runner
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_signals_for_children():
+    """nohup and a shell's `&` ignore signals that tests send. A child inherits no handler."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture
