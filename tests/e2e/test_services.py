@@ -5,7 +5,7 @@ import urllib.request
 
 import pytest
 from harness import FOREVER, NO_RETRIES, container, sh, until
-from stacks import WEB_PORT, port_of, run_service, server, status, traced
+from stacks import WEB_PORT, port_of, run_service, server, status, traced, until_trace
 
 SCRIPT = {"type": "script", "command": "test", "args": ["!", "-e", "sick"], "task": "web"}
 HTTP = {"type": "http", "path": "/health"}
@@ -119,12 +119,14 @@ def test_a_port_that_is_not_published_is_found_at_the_containers_own_address(run
 @pytest.mark.parametrize("owner", ["task", "group"])
 def test_check_restart_restarts_by_the_restart_policy(runner, owner):
     offer = service(SCRIPT, check_restart={"limit": 1, "grace": "500ms"})
-    task = sh(f"rm -f sick; {FOREVER}", **(offer if owner == "task" else {}))
+    cured_by_a_stop = f"trap 'rm sick; exit' INT; echo up >> trace; {FOREVER}"
+    task = sh(cured_by_a_stop, **(offer if owner == "task" else {}))
     restart = {"restart": {"attempts": 1, "delay": "1ms"}}
     group = {**WEB_PORT, **restart, **(offer if owner == "group" else {})}
     run_service(runner, {"web": task}, group=group)
+    until_trace(runner, "up")
     runner.touch("sick")
-    until(lambda: not (runner.folder / "sick").exists())
+    until_trace(runner, "up", "up")
     assert "Restart Signaled" in runner.events("web")
     runner.touch("sick")
     runner.until_task("web", "dead")

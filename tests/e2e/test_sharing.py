@@ -4,7 +4,7 @@ import socket
 from pathlib import Path
 
 from harness import NO_RETRIES, UNTIL_GO, Runner, sh
-from stacks import run_service, statuses, traced
+from stacks import run_service, statuses, traced, until_trace
 
 
 def second_checkout(runner):
@@ -104,6 +104,7 @@ def test_everything_works_in_a_data_dir_with_a_long_path(runner):
     run_service(runner, {"app": traced("app")})
     assert runner.must("alloc", "exec", runner.allocs()[0]["ID"], "echo", "in") == "in\n"
     runner.must("job", "restart", "j")
+    until_trace(runner, "start app", "stop app", "start app")
     assert "up" in runner.must("job", "logs", "j")
     runner.must("job", "stop", "-purge", "j")
-    assert runner.lines()[:3] == ["start app", "stop app", "start app"]
+    assert runner.lines()[3:] == ["stop app"]
