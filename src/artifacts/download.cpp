@@ -9,17 +9,13 @@
 #include "http/http.hpp"
 #include "http/url.hpp"
 #include "jobspec/support/encoding.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
 
 namespace artifacts {
 namespace {
 
 constexpr std::chrono::minutes longest_silence{2};
-
-std::string setting(const Context& context, const std::string& name) {
-  const auto found = context.environment.find(name);
-  return found == context.environment.end() ? "" : found->second;
-}
 
 // libcurl reads these from the process's environment, and Go's spellings only in part.
 void adopt_proxies(const Context& context) {
@@ -28,7 +24,8 @@ void adopt_proxies(const Context& context) {
                                                                {"all_proxy", "ALL_PROXY"},
                                                                {"no_proxy", "NO_PROXY"}};
   for (const auto& [lower, upper] : spellings) {
-    const std::string value = setting(context, setting(context, lower).empty() ? upper : lower);
+    std::string value = os::value_in(context.environment, lower);
+    if (value.empty()) value = os::value_in(context.environment, upper);
     unsetenv(upper);
     unsetenv(lower);
     if (!value.empty()) setenv(lower, value.c_str(), 1);
@@ -41,8 +38,8 @@ http::Request request_for(const std::string& url, const Source& source, const Co
                         .follow_redirects = true,
                         .use_proxy = true,
                         .tls = {.insecure = source.insecure,
-                                .ca_file = setting(context, "SSL_CERT_FILE"),
-                                .ca_path = setting(context, "SSL_CERT_DIR")}};
+                                .ca_file = os::value_in(context.environment, "SSL_CERT_FILE"),
+                                .ca_path = os::value_in(context.environment, "SSL_CERT_DIR")}};
   // Headers are often credentials, and the list of checksums may lie with somebody else.
   if (http::is_same_server(http::split_url(source.url), http::split_url(url))) {
     for (const auto& [name, value] : source.headers) request.headers.push_back({name, value});

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "os/pipes.hpp"
 #include "os/terminal.hpp"
 
 namespace drivers {
@@ -26,11 +27,6 @@ HostProcess::HostProcess(os::Spawn child, const HostConfig& config, const Spawne
   os::Fd child_in;
   os::Fd child_out;
   os::Fd child_err;
-  const auto connect = [](os::Fd& reader, os::Fd& writer) {
-    os::Pipe pipe = os::make_pipe();
-    reader = std::move(pipe.reader);
-    writer = std::move(pipe.writer);
-  };
   if (config.tty) {
     os::PseudoTerminal terminal = os::make_logging_terminal();
     out = std::move(terminal.outside);
@@ -38,9 +34,9 @@ HostProcess::HostProcess(os::Spawn child, const HostConfig& config, const Spawne
     child_err = os::duplicate(child_out.get());
     if (config.interactive) child_in = os::duplicate(child_out.get());
   } else {
-    connect(out, child_out);
-    connect(err, child_err);
-    if (config.interactive) connect(child_in, open_stdin_);
+    os::join_by_pipe(out, child_out);
+    os::join_by_pipe(err, child_err);
+    if (config.interactive) os::join_by_pipe(child_in, open_stdin_);
   }
   child.fds.insert(child.fds.begin(), {child_in.get(), child_out.get(), child_err.get()});
   child.new_session = true;

@@ -24,6 +24,11 @@ std::optional<std::string> get_env(const char* name) {
   return value;
 }
 
+std::string value_in(const Environment& environment, const std::string& name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
 std::vector<std::string> assignments(const Environment& environment) {
   std::vector<std::string> lines;
   lines.reserve(environment.size());

@@ -10,6 +10,12 @@
 
 namespace os {
 
+void join_by_pipe(Fd& reader, Fd& writer) {
+  Pipe pipe = make_pipe();
+  reader = std::move(pipe.reader);
+  writer = std::move(pipe.writer);
+}
+
 // Linux allows a user 64 MiB of pipes in all, and then makes each new one tiny.
 void widen_pipe(int pipe) { fcntl(pipe, F_SETPIPE_SZ, 512 << 10); }
 

@@ -9,6 +9,9 @@
 // Moving much output from a pipe to a file, and other small services for logs and journals.
 namespace os {
 
+// Makes a pipe whose ends have different owners.
+void join_by_pipe(Fd& reader, Fd& writer);
+
 // Lets the pipe hold more, so that its writer and its reader take turns less often.
 void widen_pipe(int pipe);
 

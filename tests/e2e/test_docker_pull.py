@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pytest
 from containers import docker_cli, messages, output_of
-from harness import NO_RETRIES, container, hook, sh, until
+from harness import NO_RETRIES, container, hook, is_alive, sh, until
 
 pytestmark = pytest.mark.usefixtures("docker")
 
@@ -174,6 +174,16 @@ def test_a_broken_helper_stops_the_pull_unless_auth_may_fail(runner, registry):
     assert "keyring is locked" in failure_of(runner, job_for(runner, name, user_config))
     softly = job_for(runner, name, user_config, auth_soft_fail=True)
     assert "no basic auth credentials" in failure_of(runner, softly)
+
+
+def test_a_stop_ends_a_helper_that_hangs(runner):
+    write_helper(runner, f"echo $$ > '{runner.folder}/pid'; exec sleep 600")
+    job = job_for(runner, "127.0.0.1:1/app", {"credsStore": "test"}, auth_soft_fail=True)
+    runner.must("job", "run", "-detach", job)
+    (pid,) = until(lambda: runner.lines("pid"))
+    runner.must("job", "stop", "j")
+    assert not is_alive(pid)
+    assert "Downloading image" not in messages(runner, "t")
 
 
 def test_an_error_after_the_pull_has_begun_fails_the_task(runner, registry):

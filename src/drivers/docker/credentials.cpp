@@ -34,9 +34,9 @@ const Json& entry_for(const Json& entries, const std::string& registry) {
 }
 
 Json login_from_helper(const std::string& helper, const std::string& registry,
-                       const os::Environment& environment) {
+                       const os::Environment& environment, int cancel_fd) {
   const std::string name = "docker-credential-" + helper;
-  const auto program = os::find_in_path(name, setting(environment, "PATH"));
+  const auto program = os::find_in_path(name, os::value_in(environment, "PATH"));
   if (!program) throw std::runtime_error(name + " is not on PATH");
 
   os::Pipe question = os::make_pipe();
@@ -50,7 +50,8 @@ Json login_from_helper(const std::string& helper, const std::string& registry,
                         .in = question.reader.get(),
                         .out = answer.writer.get(),
                         .err = complaint.writer.get(),
-                        .timeout = std::chrono::minutes(1)});
+                        .timeout = std::chrono::minutes(1),
+                        .cancel_fd = cancel_fd});
   // Not to the end: an agent that the helper has started may keep the pipe open.
   const auto written_to = [](const os::Pipe& pipe) {
     std::string text(65536, '\0');
@@ -91,11 +92,12 @@ Json login_from_entry(const Json& entry) {
   return login;
 }
 
-Json stored_login(const std::string& registry, const os::Environment& environment) {
+Json stored_login(const std::string& registry, const os::Environment& environment, int cancel_fd) {
   const Json user_config = read_user_config(environment);
   std::string helper = text_at(entry_for(value_at(user_config, "/credHelpers"), registry), "");
   if (helper.empty()) helper = text_at(user_config, "/credsStore");
-  Json login = helper.empty() ? Json() : login_from_helper(helper, registry, environment);
+  Json login =
+      helper.empty() ? Json() : login_from_helper(helper, registry, environment, cancel_fd);
   if (!login.is_null()) return login;
   return login_from_entry(entry_for(value_at(user_config, "/auths"), registry));
 }
@@ -103,10 +105,10 @@ Json stored_login(const std::string& registry, const os::Environment& environmen
 }  // namespace
 
 std::string registry_login(const Json& config, const std::string& registry,
-                           const os::Environment& environment) {
+                           const os::Environment& environment, int cancel_fd) {
   Json login = login_from_entry(value_at(config, "/auth"));
   try {
-    if (login.is_null()) login = stored_login(registry, environment);
+    if (login.is_null()) login = stored_login(registry, environment, cancel_fd);
   } catch (const std::exception& error) {
     if (flag_at(config, "/auth_soft_fail")) return "";
     throw std::runtime_error(fmt::format(

@@ -25,6 +25,25 @@ model::Duration pull_timeout(const Json& config) {
   return *timeout;
 }
 
+// Waits for the work to end, for so long at most. Throws if the start is cancelled first.
+void await_work(const Background& work, const StartContext& context,
+                std::optional<model::Duration> most = {}) {
+  if (!os::wait_readable({work.fd(), context.cancel_fd()}, most)) return;
+  if (!work.is_over() && context.is_cancelled()) throw http::Cancelled();
+}
+
+// A credential helper may wait for its user to unlock a keyring.
+std::string look_up_login(const Launch& launch, const Json& config, const std::string& registry,
+                          const StartContext& context) {
+  std::string login;
+  Background lookup([&](int cancel_fd) {
+    login = registry_login(config, registry, launch.sandbox.caller_environment, cancel_fd);
+  });
+  while (!lookup.is_over()) await_work(lookup, context);
+  lookup.finish();
+  return login;
+}
+
 // Sends a request that answers with a stream of progress, and stays ready to be cancelled.
 void transfer_image(const Engine& engine, http::Request request, model::Duration timeout,
                     const StartContext& context) {
@@ -39,13 +58,13 @@ void transfer_image(const Engine& engine, http::Request request, model::Duration
   const auto elapsed = [&] { return std::chrono::steady_clock::now() - began; };
   model::Duration next_report = 2s;
   while (!transfer.is_over()) {
-    const model::Duration patience = std::min(next_report, timeout) - elapsed();
-    if (os::wait_readable({transfer.fd(), context.cancel_fd()}, patience)) {
-      if (!transfer.is_over() && context.is_cancelled()) throw http::Cancelled();
-    } else if (elapsed() >= timeout) {
+    await_work(transfer, context, std::min(next_report, timeout) - elapsed());
+    if (transfer.is_over()) break;
+    if (elapsed() >= timeout) {
       throw std::runtime_error("it took longer than image_pull_timeout, which is " +
                                jobspec::format_duration(timeout));
-    } else {
+    }
+    if (elapsed() >= next_report) {
       const std::string summary = progress.summary();
       if (!summary.empty()) context.notify("Docker image pull progress: " + summary);
       next_report += std::min<model::Duration>(2 * next_report, 30s);
@@ -60,7 +79,7 @@ void pull_image(const Engine& engine, const Launch& launch, const Json& config,
   http::Request request = engine.request(
       "POST", fmt::format("/images/create?fromImage={}&tag={}", http::escape(image.repository),
                           http::escape(image.tag_to_pull())));
-  std::string login = registry_login(config, image.registry(), launch.sandbox.caller_environment);
+  std::string login = look_up_login(launch, config, image.registry(), context);
   if (!login.empty()) request.headers.push_back({"X-Registry-Auth", std::move(login)});
   const model::Duration timeout = pull_timeout(config);
 

@@ -11,6 +11,7 @@
 #include "drivers/docker/background.hpp"
 #include "drivers/docker/container.hpp"
 #include "drivers/docker/output.hpp"
+#include "os/pipes.hpp"
 
 namespace drivers::docker {
 namespace {
@@ -32,8 +33,8 @@ class ContainerRun final : public Workload {
         marker_(fmt::format("{}={}", run_id_variable, launch.run_id)),
         output_(container_.attach()),
         removal_(container_.await_removal()) {
-    connect(out, out_writer_);
-    if (!has_terminal) connect(err, err_writer_);
+    os::join_by_pipe(out, out_writer_);
+    if (!has_terminal) os::join_by_pipe(err, err_writer_);
     container = container_.name();
     container_.start();
     process = leader_ = first_process();
@@ -104,12 +105,6 @@ class ContainerRun final : public Workload {
         if (number == SIGKILL) follower_->cancel();
       }
     }
-  }
-
-  static void connect(os::Fd& reader, os::Fd& writer) {
-    os::Pipe pipe = os::make_pipe();
-    reader = std::move(pipe.reader);
-    writer = std::move(pipe.writer);
   }
 
   void follow(bool has_terminal, int cancel_fd) {

@@ -14,8 +14,8 @@ namespace drivers::docker {
 namespace {
 
 std::string config_folder(const os::Environment& environment) {
-  const std::string chosen = setting(environment, "DOCKER_CONFIG");
-  return chosen.empty() ? setting(environment, "HOME") + "/.docker" : chosen;
+  const std::string chosen = os::value_in(environment, "DOCKER_CONFIG");
+  return chosen.empty() ? os::value_in(environment, "HOME") + "/.docker" : chosen;
 }
 
 Json read_json_file(const std::string& path) {
@@ -59,7 +59,7 @@ EngineAddress address_of_context(const os::Environment& environment, const std::
 
 std::string usual_socket(const os::Environment& environment) {
   jobspec::Strings sockets = {"/var/run/docker.sock"};
-  if (const std::string own = setting(environment, "XDG_RUNTIME_DIR"); !own.empty()) {
+  if (const std::string own = os::value_in(environment, "XDG_RUNTIME_DIR"); !own.empty()) {
     sockets.push_back(own + "/docker.sock");
     sockets.push_back(own + "/podman/podman.sock");
   }
@@ -70,21 +70,16 @@ std::string usual_socket(const os::Environment& environment) {
 
 }  // namespace
 
-std::string setting(const os::Environment& environment, const std::string& name) {
-  const auto found = environment.find(name);
-  return found == environment.end() ? "" : found->second;
-}
-
 Json read_user_config(const os::Environment& environment) {
   return read_json_file(config_folder(environment) + "/config.json");
 }
 
 EngineAddress engine_address(const os::Environment& environment) {
-  if (const std::string host = setting(environment, "DOCKER_HOST"); !host.empty()) {
-    return read_address(host, !setting(environment, "DOCKER_TLS_VERIFY").empty() ||
-                                  !setting(environment, "DOCKER_TLS").empty());
+  if (const std::string host = os::value_in(environment, "DOCKER_HOST"); !host.empty()) {
+    return read_address(host, !os::value_in(environment, "DOCKER_TLS_VERIFY").empty() ||
+                                  !os::value_in(environment, "DOCKER_TLS").empty());
   }
-  std::string context = setting(environment, "DOCKER_CONTEXT");
+  std::string context = os::value_in(environment, "DOCKER_CONTEXT");
   if (context.empty()) context = text_at(read_user_config(environment), "/currentContext");
   if (!context.empty() && context != "default") return address_of_context(environment, context);
   return read_address("unix://" + usual_socket(environment), false);

@@ -8,9 +8,6 @@
 // What a user has told the docker command, in the environment and in ~/.docker.
 namespace drivers::docker {
 
-// "" if it is not set.
-[[nodiscard]] std::string setting(const os::Environment& environment, const std::string& name);
-
 // Null if there is no config.json. Throws if it is damaged.
 [[nodiscard]] Json read_user_config(const os::Environment& environment);
 
