@@ -21,18 +21,16 @@ std::string unwrapped(const std::string& line) {
 
 }  // namespace
 
-Console::Outlet Console::open_outlet(int fd) {
+Console::Outlet Console::open_outlet(int fd, const os::Sink::AwaitRoom& await_room) {
   const bool is_terminal = os::is_terminal(fd);
-  return {.fd = fd,
+  return {.sink = os::Sink(fd, await_room),
           .is_terminal = is_terminal,
-          .has_colour = is_terminal && !os::get_env("NO_COLOR") && os::get_env("TERM") != "dumb",
-          .write_size = os::safe_write_size(fd)};
+          .has_colour = is_terminal && !os::get_env("NO_COLOR") && os::get_env("TERM") != "dumb"};
 }
 
-Console::Console(AwaitRoom await_room)
-    : await_room_(std::move(await_room)),
-      out_(open_outlet(STDOUT_FILENO)),
-      err_(open_outlet(STDERR_FILENO)),
+Console::Console(const os::Sink::AwaitRoom& await_room)
+    : out_(open_outlet(STDOUT_FILENO, await_room)),
+      err_(open_outlet(STDERR_FILENO, await_room)),
       is_shared_(os::is_same_file(STDOUT_FILENO, STDERR_FILENO)) {}
 
 void Console::write(store::Stream stream, std::string_view prefix, std::string_view text) {
@@ -63,15 +61,7 @@ void Console::queue(Outlet& outlet, std::string_view bytes) {
 
 void Console::send_queued() {
   Outlet& outlet = *queued_for_;
-  for (std::string_view rest = queued_; !rest.empty() && outlet.error == 0;) {
-    const std::string_view part = await_room_ ? rest.substr(0, outlet.write_size) : rest;
-    if (await_room_ && !await_room_(outlet.fd)) {
-      outlet.error = ETIMEDOUT;
-    } else if (!os::write_all(outlet.fd, part)) {
-      outlet.error = errno;
-    }
-    rest.remove_prefix(part.size());
-  }
+  if (outlet.error == 0 && !outlet.sink.write(queued_)) outlet.error = errno;
   queued_.clear();
 }
 

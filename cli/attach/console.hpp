@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 
+#include "os/sink.hpp"
 #include "store/data_dir.hpp"
 
 namespace cli {
@@ -12,10 +12,7 @@ namespace cli {
 // lines of its own, and keeps a status line below them all.
 class Console {
  public:
-  // Waits until the descriptor has room. False: give up on it.
-  using AwaitRoom = std::function<bool(int fd)>;
-
-  explicit Console(AwaitRoom await_room = {});
+  explicit Console(const os::Sink::AwaitRoom& await_room = {});
 
   [[nodiscard]] bool is_terminal(store::Stream stream) const { return outlet(stream).is_terminal; }
   [[nodiscard]] bool has_colour(store::Stream stream) const { return outlet(stream).has_colour; }
@@ -37,16 +34,15 @@ class Console {
 
  private:
   struct Outlet {
-    int fd = -1;
+    os::Sink sink;
     bool is_terminal = false;
     bool has_colour = false;
-    std::size_t write_size = 0;
     int error = 0;
     bool is_mid_line = false;
     std::string writer;  // The prefix of the unfinished line.
   };
 
-  static Outlet open_outlet(int fd);
+  static Outlet open_outlet(int fd, const os::Sink::AwaitRoom& await_room);
   [[nodiscard]] const Outlet& outlet(store::Stream stream) const {
     return stream == store::Stream::out ? out_ : err_;
   }
@@ -54,7 +50,6 @@ class Console {
   void end_line(Outlet& outlet);
   void send_queued();
 
-  AwaitRoom await_room_;
   Outlet out_;
   Outlet err_;
   bool is_shared_;  // Both streams lead to one place.

@@ -67,21 +67,27 @@ int alloc_exec(const Arguments& arguments) {
 
   // They are caught so that the command is ended, and the terminal put back, before we go.
   os::SignalQueue signals({SIGINT, SIGTERM, SIGHUP, SIGQUIT});
+  const auto heed_signals = [&] {
+    if (const std::optional<int> signal = signals.next()) os::die_of(*signal);
+  };
+  int code = 0;
   try {
     std::optional<os::RawMode> raw_mode;
     if (tty) raw_mode.emplace(STDIN_FILENO);
-    return drivers::driver_named(task.launch.driver)
-        .exec(task.launch, task.handle,
-              {.command = {arguments.operands.begin() + 1, arguments.operands.end()},
-               .in = is_interactive ? STDIN_FILENO : -1,
-               .out = STDOUT_FILENO,
-               .err = STDERR_FILENO,
-               .tty = tty,
-               .cancel_fd = signals.fd()});
+    code = drivers::driver_named(task.launch.driver)
+               .exec(task.launch, task.handle,
+                     {.command = {arguments.operands.begin() + 1, arguments.operands.end()},
+                      .in = is_interactive ? STDIN_FILENO : -1,
+                      .out = STDOUT_FILENO,
+                      .err = STDERR_FILENO,
+                      .tty = tty,
+                      .cancel_fd = signals.fd()});
   } catch (const std::exception&) {
-    if (const std::optional<int> signal = signals.next()) os::die_of(*signal);
+    heed_signals();
     throw;
   }
+  heed_signals();  // One may have cut the output short.
+  return code;
 }
 
 }  // namespace

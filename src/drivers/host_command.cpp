@@ -4,6 +4,7 @@
 #include "drivers/host_process.hpp"
 #include "jobspec/support/duration.hpp"
 #include "os/pipes.hpp"
+#include "os/sink.hpp"
 #include "os/terminal.hpp"
 
 namespace drivers {
@@ -18,7 +19,7 @@ class RelayedTerminal {
         resizes_({SIGWINCH}),
         size_source_(exec.in),
         in_(exec.in),
-        out_(exec.out) {
+        out_(exec.out, exec.cancel_fd) {
     os::set_nonblocking(outside());
   }
 
@@ -54,7 +55,7 @@ class RelayedTerminal {
   bool relay_output() {
     const std::optional<std::size_t> count = os::read_some(outside(), buffer_);
     if (!count) return true;
-    return *count > 0 && os::write_all(out_, {buffer_.data(), *count});
+    return *count > 0 && out_.write({buffer_.data(), *count});
   }
 
   void take_input() {
@@ -69,7 +70,7 @@ class RelayedTerminal {
   os::SignalQueue resizes_;
   int size_source_;
   int in_;
-  int out_;
+  os::Sink out_;
   std::array<char, 4096> buffer_{};
   std::string unsent_;
 };

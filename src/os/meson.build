@@ -15,6 +15,7 @@ parts += {'os': files(
   'pipes.cpp',
   'processes.cpp',
   'self.cpp',
+  'sink.cpp',
   'socket.cpp',
   'spawn.cpp',
   'tcp.cpp',

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <vector>
 
 #include "os/fd.hpp"
@@ -35,11 +34,6 @@ void await_any(std::span<Awaited> all, std::optional<std::chrono::nanoseconds> t
     throw_errno("cannot wait for input");
   }
   for (std::size_t i = 0; i < all.size(); ++i) all[i].has_come = watched[i].revents != 0;
-}
-
-std::size_t safe_write_size(int fd) {
-  struct stat info{};
-  return fstat(fd, &info) == 0 && S_ISREG(info.st_mode) ? SSIZE_MAX : PIPE_BUF;
 }
 
 bool is_same_file(int fd, int other) {

@@ -18,9 +18,6 @@ struct Awaited {
 // Returns when one has come, or the time has passed, or the process was continued.
 void await_any(std::span<Awaited> all, std::optional<std::chrono::nanoseconds> timeout);
 
-// How many bytes can be written without waiting, once the descriptor has room.
-[[nodiscard]] std::size_t safe_write_size(int fd);
-
 // Whether both lead to one terminal, pipe or file.
 [[nodiscard]] bool is_same_file(int fd, int other);
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import select
 import signal
 import subprocess
 import time
@@ -33,6 +34,17 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] not in "ZX"
     except OSError:
         return False
+
+
+@contextlib.contextmanager
+def stuck_reader(kind):
+    """A "pipe" or "terminal" that nobody reads, and a function that waits for it to be full."""
+    reader, writer = os.pipe() if kind == "pipe" else os.openpty()
+    try:
+        yield writer, lambda: until(lambda: not select.select([], [writer], [], 0)[1], "no room")
+    finally:
+        os.close(reader)
+        os.close(writer)
 
 
 def toml(value):

@@ -8,7 +8,7 @@ import struct
 import termios
 
 import pytest
-from harness import FOREVER, PATIENCE_S, container, hook, is_alive, sh, until
+from harness import FOREVER, PATIENCE_S, container, hook, is_alive, sh, stuck_reader, until
 
 
 @pytest.fixture(params=["raw_exec", "docker"])
@@ -113,3 +113,13 @@ def test_a_signal_ends_the_command_and_restores_the_terminal(runner, terminal):
     assert command.wait(PATIENCE_S) == -signal.SIGTERM
     assert not is_alive(pid)
     assert termios.tcgetattr(terminal.inside) == modes
+
+
+@pytest.mark.parametrize("flag", ["-t", "-t=false"])
+@pytest.mark.parametrize("kind", ["pipe", "terminal"])
+def test_a_stuck_reader_does_not_keep_a_signal_from_the_command(runner, alloc, kind, flag):
+    with stuck_reader(kind) as (stdout, until_full):
+        command = runner.start("exec", flag, alloc, "yes", stdout=stdout)
+        until_full()
+        command.terminate()
+        assert command.wait(PATIENCE_S) == -signal.SIGTERM

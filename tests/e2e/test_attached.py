@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import BINARY, FOREVER, UNTIL_GO, hook, is_alive, sh, until
+from harness import BINARY, FOREVER, PATIENCE_S, UNTIL_GO, hook, is_alive, sh, stuck_reader, until
 
 POSTSTOP = sh("echo $RUNNER_OUTCOME >> trace", **hook("poststop"))
 UP = f"touch up; {FOREVER}"
@@ -60,13 +60,15 @@ def test_a_closed_pipe_stops_the_job(runner):
     assert (process.wait(), runner.lines()) == (128 + signal.SIGPIPE, ["stopped"])
 
 
-def test_a_stuck_reader_does_not_keep_a_signal_from_the_job(runner):
+@pytest.mark.parametrize("kind", ["pipe", "terminal"])
+def test_a_stuck_reader_does_not_keep_a_signal_from_the_job(runner, kind):
     file = runner.write_job({"t": sh(f"seq 200000; {UP}"), "tidy": POSTSTOP})
-    process = runner.start("job", "run", file)
-    runner.until_file("up")
-    process.stdout.readline()
-    process.terminate()
-    assert (process.wait(), runner.lines()) == (143, ["stopped"])
+    with stuck_reader(kind) as (stdout, until_full):
+        process = runner.start("job", "run", file, stdout=stdout)
+        runner.until_file("up")
+        until_full()
+        process.terminate()
+        assert (process.wait(PATIENCE_S), runner.lines()) == (143, ["stopped"])
 
 
 def test_a_full_disk_under_the_output_is_told_and_changes_no_verdict(runner):

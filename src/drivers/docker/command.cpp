@@ -83,7 +83,7 @@ class ContainerCommand {
       resizes.emplace({SIGWINCH});
       resize();
     }
-    OutputSorter sorter(exec_.out, exec_.err, exec_.tty);
+    OutputSorter sorter(exec_.out, exec_.err, exec_.tty, exec_.cancel_fd);
     while (true) {
       const std::optional<int> ready = wait_for({resizes ? resizes->fd() : -1, connection_.get()});
       if (ready == connection_.get()) {

@@ -33,19 +33,19 @@ bool OutputSorter::feed(std::string_view bytes) {
     } else {
       const std::string_view piece = take_front(bytes, bytes_left_);
       bytes_left_ -= piece.size();
-      if (!deliver(target_, piece)) return false;
+      if (!deliver(is_for_out_ ? out_ : err_, piece)) return false;
     }
   }
   return true;
 }
 
-bool OutputSorter::deliver(int target, std::string_view bytes) {
-  has_lost_its_reader_ = target >= 0 && !os::write_all(target, bytes);
+bool OutputSorter::deliver(const os::Sink& target, std::string_view bytes) {
+  has_lost_its_reader_ = target.is_open() && !target.write(bytes);
   return !has_lost_its_reader_;
 }
 
 void OutputSorter::read_header() {
-  target_ = header_.front() == 1 ? out_ : err_;
+  is_for_out_ = header_.front() == 1;
   for (const char byte : header_.substr(4)) {
     bytes_left_ = (bytes_left_ << 8) | static_cast<unsigned char>(byte);
   }

@@ -4,15 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "os/sink.hpp"
+
 namespace drivers::docker {
 
 // Sorts what the engine sends of a process's output into its two streams. Each piece comes behind
 // eight bytes that give its stream and length, unless the process has a terminal.
 class OutputSorter {
  public:
-  // What is meant for a descriptor of -1 is dropped.
-  OutputSorter(int out, int err, bool has_terminal)
-      : out_(out), err_(err), has_terminal_(has_terminal) {}
+  // What is meant for a descriptor of -1 is dropped. Writes fail once `cancel_fd` is readable.
+  OutputSorter(int out, int err, bool has_terminal, int cancel_fd = -1)
+      : out_(out, cancel_fd), err_(err, cancel_fd), has_terminal_(has_terminal) {}
 
   // Passes on one read's worth. False once the engine has sent all, or nobody takes it any more.
   bool relay_from(int connection);
@@ -21,14 +23,14 @@ class OutputSorter {
   [[nodiscard]] bool has_lost_its_reader() const { return has_lost_its_reader_; }
 
  private:
-  bool deliver(int target, std::string_view bytes);
+  bool deliver(const os::Sink& target, std::string_view bytes);
   void read_header();
 
-  int out_;
-  int err_;
+  os::Sink out_;
+  os::Sink err_;
   bool has_terminal_;
   std::string header_;
-  int target_ = -1;
+  bool is_for_out_ = false;
   std::size_t bytes_left_ = 0;
   bool has_lost_its_reader_ = false;
 };
