@@ -40,11 +40,19 @@ def is_alive(pid):
 def stuck_reader(kind):
     """A "pipe" or "terminal" that nobody reads, and a function that waits for it to be full."""
     reader, writer = os.pipe() if kind == "pipe" else os.openpty()
+    waker = os.open(f"/proc/self/fd/{writer}", os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
+
+    def is_full():
+        # A terminal can gain room and leave its writer asleep. Any write wakes that up.
+        with contextlib.suppress(BlockingIOError):
+            os.write(waker, b"")
+        return not select.select([], [writer], [], 0)[1]
+
     try:
-        yield writer, lambda: until(lambda: not select.select([], [writer], [], 0)[1], "no room")
+        yield writer, lambda: until(is_full, "no room")
     finally:
-        os.close(reader)
-        os.close(writer)
+        for fd in (reader, writer, waker):
+            os.close(fd)
 
 
 def toml(value):
