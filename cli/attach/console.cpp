@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <cerrno>
-
 #include "os/environment.hpp"
 #include "os/poll.hpp"
 #include "os/terminal.hpp"
@@ -60,8 +58,7 @@ void Console::queue(Outlet& outlet, std::string_view bytes) {
 }
 
 void Console::send_queued() {
-  Outlet& outlet = *queued_for_;
-  if (outlet.error == 0 && !outlet.sink.write(queued_)) outlet.error = errno;
+  queued_for_->sink.write(queued_);
   queued_.clear();
 }
 

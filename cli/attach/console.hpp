@@ -17,7 +17,7 @@ class Console {
   [[nodiscard]] bool is_terminal(store::Stream stream) const { return outlet(stream).is_terminal; }
   [[nodiscard]] bool has_colour(store::Stream stream) const { return outlet(stream).has_colour; }
   // The errno of the write that failed, after which the stream gets nothing more. Else 0.
-  [[nodiscard]] int error(store::Stream stream) const { return outlet(stream).error; }
+  [[nodiscard]] int error(store::Stream stream) const { return outlet(stream).sink.error(); }
 
   // Puts the prefix before each line. An unfinished one goes on with this writer's next text,
   // unless another's comes between.
@@ -37,7 +37,6 @@ class Console {
     os::Sink sink;
     bool is_terminal = false;
     bool has_colour = false;
-    int error = 0;
     bool is_mid_line = false;
     std::string writer;  // The prefix of the unfinished line.
   };

@@ -67,6 +67,7 @@ int alloc_exec(const Arguments& arguments) {
 
   // They are caught so that the command is ended, and the terminal put back, before we go.
   os::SignalQueue signals({SIGINT, SIGTERM, SIGHUP, SIGQUIT});
+  os::ignore_signals({SIGPIPE});
   const auto heed_signals = [&] {
     if (const std::optional<int> signal = signals.next()) os::die_of(*signal);
   };
@@ -86,7 +87,7 @@ int alloc_exec(const Arguments& arguments) {
     heed_signals();
     throw;
   }
-  heed_signals();  // One may have cut the output short.
+  heed_signals();
   return code;
 }
 

@@ -62,6 +62,10 @@ struct Exec {
   int cancel_fd = -1;                      // The same, once this is readable.
 };
 
+// How exec() ends once output that it relays cannot be written: as a command in a pipeline would if
+// the reader has gone, and by throwing for any other errno.
+[[nodiscard]] int code_for_lost_output(int error);
+
 struct Usage {
   os::ProcessUsage totals;
   std::optional<std::uint64_t> cache_bytes;

@@ -29,6 +29,7 @@ class RelayedTerminal {
     return {resizes_.fd(), unsent_.empty() ? in_ : -1, outside()};
   }
   [[nodiscard]] int fd_to_write() const { return unsent_.empty() ? -1 : outside(); }
+  [[nodiscard]] int output_error() const { return out_.error(); }
 
   void serve(int ready) {
     if (ready == outside()) {
@@ -109,12 +110,15 @@ int run_host_command(os::Spawn child, const Exec& exec, const Spawner& spawn) {
       failure = "was cancelled";
     } else if (terminal) {
       terminal->serve(*ready);
+      if (terminal->output_error() != 0) break;
     }
   }
   os::signal_group(pid, SIGKILL);
   const int code = os::wait_for(pid).code;
   if (terminal) terminal->drain();
   if (!failure.empty()) throw std::runtime_error(exec.command.front() + " " + failure);
+  if (terminal && terminal->output_error() != 0)
+    return code_for_lost_output(terminal->output_error());
   return code;
 }
 

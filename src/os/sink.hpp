@@ -21,14 +21,19 @@ class Sink {
   Sink(int fd, int cancel_fd);
 
   [[nodiscard]] bool is_open() const { return fd_ >= 0; }
-  // False, with errno set, on failure: ETIMEDOUT if it gave up.
-  [[nodiscard]] bool write(std::string_view bytes) const;
+  // False on failure, after which it writes nothing more.
+  bool write(std::string_view bytes);
+  // The errno of the write that failed, or ETIMEDOUT if it gave up. Else 0.
+  [[nodiscard]] int error() const { return error_; }
 
  private:
+  [[nodiscard]] int write_or_error(std::string_view bytes) const;
+
   int fd_;
   AwaitRoom await_room_;
   Fd own_terminal_;
   std::size_t write_size_ = 0;
+  int error_ = 0;
 };
 
 }  // namespace os

@@ -16,6 +16,9 @@ struct TerminalSize {
 [[nodiscard]] bool is_terminal(int fd);
 [[nodiscard]] std::optional<TerminalSize> terminal_size(int fd);
 void set_terminal_size(int fd, TerminalSize size);
+// The same terminal, open for non-blocking writes. Empty if `fd` is none, or if it is another
+// user's and not this process's controlling one.
+[[nodiscard]] Fd reopen_terminal(int fd);
 
 struct PseudoTerminal {
   Fd outside;  // What a terminal emulator would hold.

@@ -1,11 +1,13 @@
 """Drives the built binary as a user would."""
 
 import contextlib
+import fcntl
 import json
 import os
 import select
 import signal
 import subprocess
+import termios
 import time
 from pathlib import Path
 
@@ -53,6 +55,14 @@ def stuck_reader(kind):
     finally:
         for fd in (reader, writer, waker):
             os.close(fd)
+
+
+def controlled_by(terminal):
+    """Options of subprocess.Popen that give the process a session with this terminal."""
+    return {
+        "start_new_session": True,
+        "preexec_fn": lambda: fcntl.ioctl(terminal, termios.TIOCSCTTY, 0),
+    }
 
 
 def toml(value):

@@ -5,10 +5,11 @@ import os
 import select
 import signal
 import struct
+import subprocess
 import termios
 
 import pytest
-from harness import FOREVER, PATIENCE_S, container, hook, is_alive, sh, stuck_reader, until
+from harness import FOREVER, PATIENCE_S, container, controlled_by, hook, is_alive, sh, stuck_reader, until
 
 
 @pytest.fixture(params=["raw_exec", "docker"])
@@ -36,12 +37,7 @@ class Terminal:
 
     def start(self, runner, *words):
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.inside)
-        return runner.start(
-            *words,
-            **streams,
-            start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
-        )
+        return runner.start(*words, **streams, **controlled_by(self.inside))
 
     def type(self, text):
         os.write(self.outside, text.encode())
@@ -123,3 +119,27 @@ def test_a_stuck_reader_does_not_keep_a_signal_from_the_command(runner, alloc, k
         until_full()
         command.terminate()
         assert command.wait(PATIENCE_S) == -signal.SIGTERM
+
+
+def test_another_writer_stuck_on_the_terminal_does_not_hold_up_the_command(runner, alloc):
+    with stuck_reader("terminal") as (inside, until_full):
+        runner.started.append(subprocess.Popen(["yes"], stdout=inside))
+        until_full()
+        assert runner.call("exec", "-t", alloc, "sh", "-c", "exit 5", stdin=inside).returncode == 5
+
+
+def test_a_closed_pipe_ends_the_command_and_restores_the_terminal(runner, alloc, terminal):
+    modes = termios.tcgetattr(terminal.inside)
+    command = runner.start("exec", "-t", alloc, "yes", stdin=terminal.inside)
+    command.stdout.close()
+    assert command.wait(PATIENCE_S) == 128 + signal.SIGPIPE
+    assert termios.tcgetattr(terminal.inside) == modes
+
+
+@pytest.mark.parametrize("flag", ["-t", "-t=false"])
+@pytest.mark.parametrize("program", [["yes"], ["/bin/echo", "once"]], ids=["endless", "brief"])
+def test_output_that_cannot_be_written_is_an_error(runner, alloc, flag, program):
+    with open("/dev/full", "w") as full:
+        done = runner.call("exec", flag, alloc, *program, stdout=full, env={"LC_ALL": "C"})
+    assert done.returncode == 1
+    assert "No space left on device" in done.stderr

@@ -2,11 +2,12 @@
 
 import contextlib
 import os
+import select
 import signal
 import subprocess
 
 import pytest
-from harness import BINARY, FOREVER, PATIENCE_S, UNTIL_GO, hook, is_alive, sh, stuck_reader, until
+from harness import BINARY, FOREVER, PATIENCE_S, UNTIL_GO, controlled_by, hook, is_alive, sh, stuck_reader, until
 
 POSTSTOP = sh("echo $RUNNER_OUTCOME >> trace", **hook("poststop"))
 UP = f"touch up; {FOREVER}"
@@ -69,6 +70,28 @@ def test_a_stuck_reader_does_not_keep_a_signal_from_the_job(runner, kind):
         until_full()
         process.terminate()
         assert (process.wait(PATIENCE_S), runner.lines()) == (143, ["stopped"])
+
+
+def test_nor_does_the_stuck_terminal_of_the_user_before_su(unprivileged):
+    file = unprivileged.write_job({"t": sh(f"seq 200000; {UP}")})
+    with stuck_reader("terminal") as (stdout, until_full):
+        process = unprivileged.start("job", "run", file, stdout=stdout, **controlled_by(stdout))
+        unprivileged.until_file("up")
+        until_full()
+        process.terminate()
+        assert process.wait(PATIENCE_S) == 143
+
+
+def test_output_goes_to_the_terminal_that_another_session_opened_as_dev_tty(runner):
+    (outside, inside), (other_outside, other_inside) = os.openpty(), os.openpty()
+    script = f'exec >/dev/tty; exec setsid -c -w "$0" job run "$1" <{os.ttyname(other_inside)}'
+    command = ["sh", "-c", script, BINARY, runner.write_job({"t": sh("echo hello")})]
+    env = {**runner.env, "RUNNER_DATA_DIR": str(runner.data_dir)}
+    subprocess.run(command, env=env, cwd=runner.folder, check=True, **controlled_by(inside))
+    assert select.select([outside], [], [], PATIENCE_S)[0]
+    assert b"hello" in os.read(outside, 4096)
+    for fd in (outside, inside, other_outside, other_inside):
+        os.close(fd)
 
 
 def test_a_full_disk_under_the_output_is_told_and_changes_no_verdict(runner):

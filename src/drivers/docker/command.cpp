@@ -59,11 +59,9 @@ class ContainerCommand {
   ~ContainerCommand() { shutdown(connection_.get(), SHUT_RDWR); }  // Input may be stuck on it.
 
   int run() {
-    // The engine would let the command write on for ever.
-    os::ignore_signals({SIGPIPE});
-    if (!relay_output()) {
-      kill();
-      return 128 + SIGPIPE;
+    if (const int error = relay_output(); error != 0) {
+      kill();  // The engine would let it write on for ever.
+      return code_for_lost_output(error);
     }
     // The engine may close the streams a moment before it records the exit.
     for (model::Duration pause = 1ms;; pause = std::min<model::Duration>(2 * pause, 200ms)) {
@@ -76,8 +74,8 @@ class ContainerCommand {
   }
 
  private:
-  // False if nobody takes it any more.
-  bool relay_output() {
+  // Gives the errno of a write that failed, or 0.
+  int relay_output() {
     std::optional<os::SignalQueue> resizes;
     if (exec_.tty) {
       resizes.emplace({SIGWINCH});
@@ -87,7 +85,7 @@ class ContainerCommand {
     while (true) {
       const std::optional<int> ready = wait_for({resizes ? resizes->fd() : -1, connection_.get()});
       if (ready == connection_.get()) {
-        if (!sorter.relay_from(connection_.get())) return !sorter.has_lost_its_reader();
+        if (!sorter.relay_from(connection_.get())) return sorter.error();
       } else if (resizes && resizes->next()) {
         resize();
       }

@@ -16,6 +16,10 @@ std::string_view take_front(std::string_view& bytes, std::size_t most) {
   return front;
 }
 
+bool deliver(os::Sink& target, std::string_view bytes) {
+  return !target.is_open() || target.write(bytes);
+}
+
 }  // namespace
 
 bool OutputSorter::relay_from(int connection) {
@@ -37,11 +41,6 @@ bool OutputSorter::feed(std::string_view bytes) {
     }
   }
   return true;
-}
-
-bool OutputSorter::deliver(const os::Sink& target, std::string_view bytes) {
-  has_lost_its_reader_ = target.is_open() && !target.write(bytes);
-  return !has_lost_its_reader_;
 }
 
 void OutputSorter::read_header() {

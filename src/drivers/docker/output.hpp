@@ -20,10 +20,10 @@ class OutputSorter {
   bool relay_from(int connection);
   // The bytes may be cut anywhere. False if they cannot be written.
   bool feed(std::string_view bytes);
-  [[nodiscard]] bool has_lost_its_reader() const { return has_lost_its_reader_; }
+  // The errno of the write that failed. Else 0.
+  [[nodiscard]] int error() const { return out_.error() != 0 ? out_.error() : err_.error(); }
 
  private:
-  bool deliver(const os::Sink& target, std::string_view bytes);
   void read_header();
 
   os::Sink out_;
@@ -32,7 +32,6 @@ class OutputSorter {
   std::string header_;
   bool is_for_out_ = false;
   std::size_t bytes_left_ = 0;
-  bool has_lost_its_reader_ = false;
 };
 
 }  // namespace drivers::docker
