@@ -9,7 +9,17 @@ import subprocess
 import termios
 
 import pytest
-from harness import FOREVER, PATIENCE_S, container, controlled_by, hook, is_alive, sh, stuck_reader, until
+from harness import (
+    FOREVER,
+    PATIENCE_S,
+    container,
+    controlled_by,
+    hook,
+    is_alive,
+    sh,
+    stuck_reader,
+    until,
+)
 
 
 @pytest.fixture(params=["raw_exec", "docker"])

@@ -7,7 +7,18 @@ import signal
 import subprocess
 
 import pytest
-from harness import BINARY, FOREVER, PATIENCE_S, UNTIL_GO, controlled_by, hook, is_alive, sh, stuck_reader, until
+from harness import (
+    BINARY,
+    FOREVER,
+    PATIENCE_S,
+    UNTIL_GO,
+    controlled_by,
+    hook,
+    is_alive,
+    sh,
+    stuck_reader,
+    until,
+)
 
 POSTSTOP = sh("echo $RUNNER_OUTCOME >> trace", **hook("poststop"))
 UP = f"touch up; {FOREVER}"
